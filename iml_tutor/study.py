@@ -126,8 +126,7 @@ class Study(Subject):
         seed: int | None = None,
     ) -> Importance:
         """With no shuffles, it gives the loss alone."""
-        name = loss or ("log-loss" if table.classes else "mae")
-        measure = loss_named(name, for_classes=bool(table.classes))
+        measure = loss_named(loss, classes=len(table.classes))
         if table.classes and not measure.reads:  # the probability is then compared with 1 or 0
             is_it = np.asarray(table.target == self.explained_class(), float)
             table = replace(table, target=is_it, classes=())

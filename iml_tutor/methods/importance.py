@@ -4,7 +4,7 @@ From Breiman, "Random forests", 2001, for any model.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -13,13 +13,13 @@ from iml_tutor.data.groups import Group
 from iml_tutor.data.table import Table
 from iml_tutor.errors import TutorError, find
 from iml_tutor.ids import Address, Term, step_id
-from iml_tutor.methods.losses import Loss
+from iml_tutor.methods.losses import Loss, sum_of_squares
 from iml_tutor.methods.predictions import HAND_SIZED_PLAYERS, HAND_SIZED_ROWS, data_row
 from iml_tutor.models.fast.batched import ClassScores
 from iml_tutor.models.model import Model, forced
 from iml_tutor.notation import Array, Number, counted, decimals_for
 from iml_tutor.rules import difference, mean, spread, variance
-from iml_tutor.steps import Calculation, Detail, OnDemand, Step, numbered
+from iml_tutor.steps import Calculation, DataRow, Detail, OnDemand, Step, numbered
 
 
 def seeded_shuffles(rows: int, repeats: int, seed: int) -> Array:
@@ -71,6 +71,8 @@ class Importance(Calculation):
         self.sources = dict(shuffles)
         self.groups = tuple(shuffles)
         self.shuffles = [shuffle for group in self.groups for shuffle in self.repeats(group)]
+        # A table shows one shuffle beside the unshuffled rows, so two are enough to keep.
+        self.probabilities = lru_cache(maxsize=2)(self._probabilities)
 
     def repeats(self, group: Group) -> list[Shuffle]:
         return [Shuffle(group, repeat + 1) for repeat in range(len(self.sources[group]))]
@@ -78,8 +80,20 @@ class Importance(Calculation):
     def source_rows(self, shuffle: Shuffle) -> Array:
         return np.asarray(self.sources[shuffle.group][shuffle.repeat - 1])
 
+    def _shuffled_rows(self, shuffle: Shuffle | None, rows: slice = slice(None)) -> Array:
+        codes = self.table.codes
+        if shuffle is None:
+            return codes[rows]
+        sources, columns = self.source_rows(shuffle)[rows], shuffle.group.columns
+        return forced(codes[rows], columns, codes[sources][:, columns])
+
+    def _probabilities(self, shuffle: Shuffle | None) -> Array:
+        """Shape (rows, classes)."""
+        return self.model.probabilities(self._shuffled_rows(shuffle))
+
     @cached_property
     def predictions(self) -> dict[Shuffle | None, Array]:
+        """One number a row: for classes, the one that the loss reads."""
         model, rows = self.model, self.table.codes
         if self.loss.reads:
             model, rows = ClassScores(model, self.loss.reads), np.column_stack([rows, self.actuals])
@@ -87,6 +101,8 @@ class Importance(Calculation):
         return {None: model.predict(rows), **dict(zip(self.shuffles, after, strict=True))}
 
     def errors(self, shuffle: Shuffle | None) -> Array:
+        if self.loss.counts_wrong_classes:
+            return self.predictions[shuffle]
         scale = [self.variance.value] if self.loss.relative else []
         return np.asarray(self.loss.rule([self.actuals, self.predictions[shuffle], *scale]))
 
@@ -107,9 +123,12 @@ class Importance(Calculation):
     @cached_property
     def decimals(self) -> dict[str, int]:
         losses = np.array(list(self.losses.values()))
+        reads_all = self.loss.counts_wrong_classes
         return {
             "actual": decimals_for(self.actuals),
-            "prediction": decimals_for(self.predictions[None]),
+            "prediction": decimals_for(
+                self.probabilities(None) if reads_all else self.predictions[None]
+            ),
             "error": max(decimals_for(self.errors(case)) for case in self.predictions),
             "loss": decimals_for(losses),
         }
@@ -137,28 +156,63 @@ class Importance(Calculation):
         value, actuals = variance(self.actuals), OnDemand(len(self.table), self.actual)
         return Step("variance", meaning, value, decimals_for([value]), variance, actuals)
 
+    def _row_seen(self, row: int, shuffle: Shuffle | None) -> DataRow:
+        table = self.table
+        if shuffle is None:
+            return data_row(table, row)
+        [codes] = self._shuffled_rows(shuffle, slice(row, row + 1))
+        origin = f"taken from {table.row_noun} {table.labels[self.source_rows(shuffle)[row]]}"
+        return data_row(table, row, codes, shuffle.group.columns, origin)
+
     def prediction(self, row: int, shuffle: Shuffle | None = None) -> Step:
         table, label = self.table, self.table.labels[row]
         tail, when = self._name(shuffle)
-        shown = data_row(table, row)
-        if shuffle:
-            source, columns = self.source_rows(shuffle)[row], shuffle.group.columns
-            codes = forced(table.codes[[row]], columns, table.codes[source, columns])[0]
-            origin = f"taken from {table.row_noun} {table.labels[source]}"
-            shown = data_row(table, row, codes, columns, origin)
+        value = self.predictions[shuffle][row]
+        if self.loss.counts_wrong_classes:
+            value = self.probabilities(shuffle)[row, int(self.actuals[row])]
         return Step(
             step_id("prediction", label, tail=tail or None),
             f"the model's {self.loss.judged} for {table.row_noun} {label} {when}",
-            self.predictions[shuffle][row],
+            value,
             self.decimals["prediction"],
-            row=shown,
+            row=self._row_seen(row, shuffle),
+        )
+
+    def probability(self, row: int, of_class: int, shuffle: Shuffle | None = None) -> Step:
+        table, label, name = self.table, self.table.labels[row], self.table.classes[of_class]
+        tail, when = self._name(shuffle)
+        return Step(
+            step_id("probability", label, name, tail=tail or None),
+            f"the model's probability of {name} for {table.row_noun} {label} {when}",
+            self.probabilities(shuffle)[row, of_class],
+            self.decimals["prediction"],
+            row=self._row_seen(row, shuffle),
+        )
+
+    def others(self, row: int, shuffle: Shuffle | None = None) -> Step:
+        table, label = self.table, self.table.labels[row]
+        tail, when = self._name(shuffle)
+        wrong = [each for each in range(len(table.classes)) if each != self.actuals[row]]
+        rule = sum_of_squares(len(wrong))
+        return Step(
+            step_id("others", label, tail=tail or None),
+            f"the squared errors of the other classes, which should each get 0, for "
+            f"{table.row_noun} {label} {when}",
+            rule(self.probabilities(shuffle)[row, wrong]),
+            self.decimals["error"],
+            rule,
+            OnDemand(len(wrong), lambda place: self.probability(row, wrong[place], shuffle)),
         )
 
     def error(self, row: int, shuffle: Shuffle | None = None) -> Step:
         label = self.table.labels[row]
         tail, when = self._name(shuffle)
         prediction = self.prediction(row, shuffle)
-        inputs = [self.actual(row), prediction, *([self.variance] if self.loss.relative else [])]
+        inputs = [self.actual(row), prediction]
+        if self.loss.relative:
+            inputs.append(self.variance)
+        if self.loss.counts_wrong_classes:
+            inputs.append(self.others(row, shuffle))
         return Step(
             step_id("error", label, tail=tail or None),
             f"the {self.loss.row_title} for {self.table.row_noun} {label} {when}",
@@ -229,7 +283,11 @@ class Importance(Calculation):
         def loss_steps(shuffle: Shuffle | None) -> Iterator[Step]:
             loss = self.mean_error(shuffle)
             for error in loss.inputs if detail == "all" else ():
-                yield from (error.inputs[1], error)
+                yield error.inputs[1]
+                if self.loss.counts_wrong_classes:
+                    others = error.inputs[2]
+                    yield from (*others.inputs, others)
+                yield error
             yield loss
 
         if detail == "all":
@@ -265,6 +323,13 @@ class Importance(Calculation):
             case ("prediction" | "error" as kind, [row], None | [] | [_, _] as tail):
                 for_row = self.prediction if kind == "prediction" else self.error
                 return for_row(self.table.row_index(row.name), self._shuffle(tail))
+            case ("others", [row], None | [] | [_, _] as tail) if self.loss.counts_wrong_classes:
+                return self.others(self.table.row_index(row.name), self._shuffle(tail))
+            case ("probability", [row, name], None | [] | [_, _] as tail) if self.table.classes:
+                of_class = find(name.name, self.table.classes, "class")
+                return self.probability(
+                    self.table.row_index(row.name), of_class, self._shuffle(tail)
+                )
             case ("actual", [row], None):
                 return self.actual(self.table.row_index(row.name))
             case ("variance", [], None):

@@ -22,6 +22,7 @@ METRICS = {
     "mae": metrics.mean_absolute_error,
     "mse": metrics.mean_squared_error,
     "r2": metrics.r2_score,
+    "brier": metrics.brier_score_loss,
     "log-loss": metrics.log_loss,
     "error": metrics.zero_one_loss,
 }
@@ -51,7 +52,7 @@ def _scorer(importance: Importance) -> Callable[[Predictor, Array, Array], float
 
     def score(predictor: Predictor, rows: Array, actuals: Array) -> float:
         answers = predictor.predict(rows)
-        if name == "log-loss":
+        if name in ("brier", "log-loss"):
             return -float(METRICS[name](actuals, answers, labels=classes))
         value = float(METRICS[name](actuals, answers.argmax(axis=1) if classes else answers))
         return value - 1 if name == "r2" else -value
