@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from iml_tutor import further
+from iml_tutor.arguments import checked
 from iml_tutor.data.bikes import load_bikes
 from iml_tutor.data.frames import from_frame, to_frame
 from iml_tutor.display.as_html import html, stylesheet
@@ -42,9 +43,10 @@ MOST_INPUTS_SHOWN = 1000
 class Setting(TypedDict, total=False):
     """What every function takes besides its own options."""
 
-    target: str
-    features: Sequence[str]
-    task: str
+    target: Any
+    features: Sequence[str] | None
+    exclude: Sequence[str] | None
+    task: str | None
     class_label: object
     test_size: float
     seed: int
@@ -120,6 +122,7 @@ def _study(data: pd.DataFrame, model: Any, **setting: Unpack[Setting]) -> Study:
         given=None if is_name else GivenModel(model, getattr(model, "__name__", "the model")),
         task=setting.get("task"),
         class_label=None if label is None else str(label),
+        exclude=tuple(setting.get("exclude") or ()),
     )
 
 
@@ -137,6 +140,7 @@ def _texts(changes: Mapping[str, object] | None) -> dict[str, str]:
     return {name: str(value) for name, value in (changes or {}).items()}
 
 
+@checked
 def shapley(
     data: pd.DataFrame,
     model: Any,
@@ -166,6 +170,7 @@ def shapley(
     return Result(result, pd.Series(result.values, result.names, name="phi"), study)
 
 
+@checked
 def shapley_all(
     data: pd.DataFrame,
     model: Any,
@@ -182,6 +187,7 @@ def shapley_all(
     return Result(result, pd.DataFrame(result.values, index, list(result.names)), study)
 
 
+@checked
 def importance(
     data: pd.DataFrame,
     model: Any,
@@ -198,6 +204,7 @@ def importance(
     return Result(result, pd.Series(result.values, result.names, name="importance"), study)
 
 
+@checked
 def pdp(
     data: pd.DataFrame,
     model: Any,
@@ -219,6 +226,7 @@ def pdp(
     return Result(result, pd.Series(result.values.ravel(), index, name="pd"), study)
 
 
+@checked
 def ale(
     data: pd.DataFrame,
     model: Any,
@@ -235,6 +243,7 @@ def ale(
     return Result(result, pd.Series(result.values, edges, name="ale"), study)
 
 
+@checked
 def surrogate(
     data: pd.DataFrame,
     model: Any,
@@ -250,6 +259,7 @@ def surrogate(
     return Result(result, pd.Series(result.values[1:], result.names, name="slope"), study)
 
 
+@checked
 def counterfactual(
     data: pd.DataFrame,
     model: Any,
@@ -270,6 +280,7 @@ def counterfactual(
     return Result(result, to_frame(study.table.columns, rows), study)
 
 
+@checked
 def report(
     data: pd.DataFrame,
     model: Any,

@@ -50,7 +50,7 @@ def estimate(
     """`samples` counts orderings, or for the kernel coalitions."""
     method, players = choose(method, ["sampling", "kernel"], "method"), grouped(study.table, groups)
     count, samples = len(players), _sample_count(samples, method, len(players))
-    explained, rows = study.row(row, changes), study.background(background)
+    explained, rows = study.row(row, changes), study.others(background)
     worths = min(samples * (count if method == "sampling" else 1), 2**count)
     refuse_too_much(
         worths * len(rows), MOST_PREDICTIONS, "Use fewer --samples or a smaller --background."
@@ -94,7 +94,7 @@ def surrogate(
     changes: Changes | None = None,
     background: Background = None,
 ) -> LocalSurrogate:
-    explained, rows = study.row(row, changes), study.background(background)
+    explained, rows = study.row(row, changes), study.others(background)
     if width is None:
         width = round(0.75 * math.sqrt(len(rows.columns)), 2)  # LIME's own
     if not 1e-6 < width < 1e6:
@@ -126,7 +126,7 @@ def counterfactual(
     background: Background = None,
 ) -> Counterfactuals:
     """Unasked, the goal is the other side of one half for a class, and else the mean prediction."""
-    explained, rows = study.row(row, changes), study.background(background)
+    explained, rows = study.row(row, changes), study.others(background)
     barred = {rows.column_index(name) for name in fixed}
     free = [
         c for c, codes in enumerate(rows.codes.T) if c not in barred and not np.isnan(codes).all()

@@ -239,7 +239,7 @@ class Experiment:
         used = {*self.study.table.names} ^ {column.name}
         names = tuple(name for name in self.whole.names if name in used)
         is_usual = names == self.whole.names and not self.study.data.is_own
-        study = replace(self.study, features=None if is_usual else names)
+        study = replace(self.study, features=None if is_usual else names, exclude=())
         changes = {name: text for name, text in self.changes.items() if name in used}
         kept = {
             name: tuple(m for m in members if self.whole.names[self.whole.column_index(m)] in used)

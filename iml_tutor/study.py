@@ -20,6 +20,7 @@ from iml_tutor.methods.orderings import solver
 from iml_tutor.methods.prediction_games import BackgroundGame, PredictionGame
 from iml_tutor.methods.shapley import Shapley
 from iml_tutor.methods.tree_shap import TreePathGame
+from iml_tutor.models.scale import refuse_another_scale
 from iml_tutor.models.trees import Trees
 from iml_tutor.notation import Array
 from iml_tutor.subject import FEWEST_ROWS, Subject
@@ -83,8 +84,9 @@ class Study(Subject):
         explained: int = 1,
     ) -> Callable[[Table], PredictionGame]:
         """Makes the game for a table of one row."""
-        players, rows = grouped(self.table, groups), self.background(background)
+        players = grouped(self.table, groups)
         if choose(game, ["background", "tree-path"], "game") == "background":
+            rows = self.others(background)
             if not isinstance(self.model, Trees):
                 remedy = "Use a smaller --background, fewer players, or fewer rows."
                 refuse_too_much(explained * 2 ** len(players) * len(rows), MOST_PREDICTIONS, remedy)
@@ -147,6 +149,8 @@ class Study(Subject):
         if len(table) < FEWEST_ROWS:
             remedy = f"Raise the test size of {self.test_size:g}, or score on the training rows."
             raise TutorError(f"There are too few rows to shuffle. {'' if self.given else remedy}")
+        if self.given and self.given.is_function and not table.classes:
+            refuse_another_scale(self.model, table)
         return table
 
     def pdp(

@@ -18,6 +18,7 @@ from iml_tutor.models.fast.batched import WholeNumbers
 from iml_tutor.models.given import GivenModel
 from iml_tutor.models.model import Model
 from iml_tutor.models.names import MODELS
+from iml_tutor.models.scale import refuse_another_scale
 from iml_tutor.notation import Array
 from iml_tutor.phrases import joined
 from iml_tutor.progress import report
@@ -44,6 +45,7 @@ class Subject:
     """In place of the built-in model."""
     task: str | None = None
     class_label: str | None = None
+    exclude: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "model_name", choose(self.model_name, list(MODELS), "model"))
@@ -69,16 +71,23 @@ class Subject:
         table, reasons = self.data.table, {}
         if self.features is not None or not self.data.is_own:
             return {}
+        offered = [n for n in [*table.names, *self.data.faults] if n not in self._excluded]
         if wanted := self._models_own_names:
-            names = [*table.names, *self.data.faults]
-            return {name: "not an input of the model" for name in names if name not in wanted}
-        if not self.given or getattr(self.given.thing, "n_features_in_", 0) != len(table.columns):
-            for column, codes in zip(table.columns, table.codes.T, strict=True):
-                if is_row_id(column, codes):
-                    reasons[column.name] = "a row's id"
-                elif not self.given and (reason := why_unlearnable(column, codes)):
-                    reasons[column.name] = reason
-        return reasons
+            return {name: "not an input of the model" for name in offered if name not in wanted}
+        if self.given and self.given.array_width in (None, len(offered)):
+            return {}  # it may read any column
+        for column, codes in zip(table.columns, table.codes.T, strict=True):
+            if is_row_id(column, codes):
+                reasons[column.name] = "a row's id"
+            elif not self.given and (reason := why_unlearnable(column, codes)):
+                reasons[column.name] = reason
+        return {name: reason for name, reason in reasons.items() if name in offered}
+
+    @cached_property
+    def _excluded(self) -> set[str]:
+        table = self.data.table
+        names = [*table.names, *self.data.faults, *[table.target_name] * (table.target is not None)]
+        return {choose(name, names, "column") for name in self.exclude}
 
     @cached_property
     def _models_own_names(self) -> list[str] | None:
@@ -99,10 +108,17 @@ class Subject:
         names = [name for name in [*table.names, *faults] if name not in self.left_out]
         if self.features is not None:
             names = list(map(self._column_named, self.features))
+        names = [name for name in names if name not in self._excluded]
         if own := self._models_own_names:
+            if needed := [name for name in own if name in self._excluded]:
+                raise TutorError(f"The model was fitted on {needed[0]}, so it cannot be excluded.")
             if self.features is not None and set(names) != set(own):
                 raise TutorError("A fitted model takes the columns that it knows. Drop --features.")
             names = own
+        if not names and (reasons := [f"{n} ({why})" for n, why in self.left_out.items()]):
+            raise TutorError(
+                f"No feature is left but {', '.join(reasons)}. Name some with --features."
+            )
         if not names or len(set(names)) < len(names):
             raise TutorError("Name at least one feature with --features, and each one once.")
         if faulty := [name for name in names if name in faults]:
@@ -113,12 +129,14 @@ class Subject:
 
     def _for_the_task(self, table: Table) -> Table:
         asked = self.task and choose(self.task, ["regression", "classification"], "task")
-        if self.given and not self.given.is_function:
+        if self.given and self.given.says_its_task:
             if asked and (asked == "classification") != bool(self.given.classes):
                 raise TutorError(f"The model was not fitted for {asked}. Drop --task.")
             if self.given.classes:
                 return self.given.with_its_classes(table)
             asked = "regression"
+        elif self.given and not (self.given.is_function or asked or table.classes):
+            asked = "regression"  # a bare booster's output need be no probability
         if asked == "regression" and table.classes:
             raise TutorError(f"{table.target_name} holds words, and regression needs numbers.")
         if table.target is None:
@@ -193,6 +211,7 @@ class Subject:
         options = {
             "--model": (self.model_name, Subject.model_name),
             "--features": (self.features and joined(self.table.names), None),
+            "--exclude": (joined(self.exclude), ""),
             "--test-size": (self.test_size, Subject.test_size),
             "--seed": (self.seed, Subject.seed),
             "--task": (self.task, None),
@@ -224,6 +243,15 @@ class Subject:
             )
         return self.sample(training, int(size))
 
+    def others(self, size: int | str | None = None) -> Table:
+        """The background, for a method that explains one row by how it differs from the rest."""
+        if len(self.table) == 1:
+            raise TutorError(
+                "One row cannot be its own background: every value would be 0. Give the whole "
+                "table as the data, and name the row to explain with --row."
+            )
+        return self.background(size)
+
     def sample(self, positions: Array, count: int) -> Table:
         """A seeded choice of these rows, in the table's order."""
         drawn = np.random.RandomState(self.seed).permutation(len(positions))[:count]
@@ -235,7 +263,10 @@ def _model_of(subject: Subject) -> Model:
     is_open = subject.class_label is None and len(subject.table.classes) > 2
     explained = 0 if is_open else subject.explained_class() or 0
     if subject.given:
-        return subject.given.on(subject.table, explained)
+        model = subject.given.on(subject.table, explained, subject.data.frame)
+        if not subject.given.is_function:  # a function may be meant to give scores, or log-odds
+            refuse_another_scale(model, subject.table)
+        return model
     report(f"Training the {subject.model_name} model")
     from iml_tutor.models.builtin import train  # scikit-learn takes seconds to import
     from iml_tutor.models.fitted import fitted

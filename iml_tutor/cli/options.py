@@ -41,9 +41,10 @@ by = option("--by", metavar="VIEW", help="Work by coalitions or by orderings.")
 loss = option(
     "--loss",
     metavar="NAME",
-    help="mae, mse, r2 (the drop in R²), log-loss or error.  [default: mae; log-loss for classes]",
+    help="mae, mse, r2 (drop in R²), brier, log-loss or error.  [default: mae; brier for classes]",
 )
 repeats = option("--repeats", metavar="N", default=5, help="Shuffles for each feature.")
+force = option("--force", is_flag=True, help="Let --output replace a file that it would not.")
 no_check = option("--no-check", is_flag=True, help="Skip the check against the library.")
 form = option("--format", "form", metavar="KIND", default="text", help="text, json or markdown.")
 
@@ -66,6 +67,7 @@ def with_study(command: Command) -> Command:
     )
     @option("--trust", is_flag=True, help="Load a saved model, which can run code.")
     @option("--features", metavar="A,B,...", help="Use these columns only.")
+    @option("--exclude", metavar="A,B,...", help="Use all columns but these.")
     @option("--categories", metavar="A,B,...", help="Read these columns' numbers as categories.")
     @option("--task", metavar="KIND", help="regression or classification.  [default: as it looks]")
     @option("--class", "class_label", metavar="LABEL", help="Whose probability is explained.")

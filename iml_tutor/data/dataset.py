@@ -3,17 +3,22 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from iml_tutor.data.columns import Read, read_column
 from iml_tutor.data.numbers import decimal_marks_in
 from iml_tutor.data.sheets import Sheet, read_sheet
+from iml_tutor.data.suspects import are_serial_numbers
 from iml_tutor.data.table import GAP, MOST_CLASSES, Table
 from iml_tutor.errors import TutorError, at, choose, folded
 from iml_tutor.notation import Array
 from iml_tutor.phrases import joined
 from iml_tutor.progress import tracked
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 CELLS_THAT_SHOW_THE_MARK = 200
 
@@ -34,12 +39,24 @@ class Dataset:
     """The command line's options that read it. The bike table needs none."""
     is_own: bool = True
     """Whether a user brought it, so that it needs looking over."""
+    frame: "pd.DataFrame | None" = None
+    """The same rows as the user has them in pandas, to hold their model's predictions against."""
+    delimiter: str = ""
+    decimal_mark: str | None = None
 
 
 def read_dataset(
-    path: Path, target: str | None, categories: Sequence[str] = (), as_typed: Collection[str] = ()
+    path: Path,
+    target: str | None,
+    categories: Sequence[str] = (),
+    *,
+    more_categories: Collection[str] = (),
+    tidy: bool = True,
 ) -> Dataset:
-    """`as_typed` holds the folded names of more `categories`, which need not be there."""
+    """`more_categories` holds folded names, which need not be there.
+
+    Unless it is to be `tidy`, a feature's words stay apart if they differ in letter case.
+    """
     with at(str(path)):
         sheet = read_sheet(path, target)
         names, mark = list(sheet.columns), _usual_mark(sheet)
@@ -49,12 +66,17 @@ def read_dataset(
         for name in tracked(names, len(names), f"Reading {path.name}"):
             cells = sheet.columns.pop(name)
             try:
-                is_words = name in as_words or folded(name) in as_typed
+                is_words = name in as_words or folded(name) in more_categories
                 read[name] = read_column(name, cells, mark, as_words=is_words)
+                if read[name].column.categories and not (tidy or is_words or name == target):
+                    read[name] = read_column(name, cells, mark, as_words=True)
             except TutorError as error:
                 if name == target:
                     raise TutorError(f"column {name}: {error}") from error
-                faults[name] = f"{path}: column {name}: {error}"
+                if are_serial_numbers(name, cells.tolist()):
+                    read[name] = read_column(name, cells, mark, as_words=True)
+                else:
+                    faults[name] = f"{path}: column {name}: {error}"
         notes: list[tuple[str | None, str]] = [(None, note) for note in sheet.notes]
         notes += [(None if n == target else n, each.note) for n, each in read.items() if each.note]
         if faults and not read.keys() - {target}:
@@ -63,7 +85,14 @@ def read_dataset(
     options = {"--data": str(path), "--target": target, "--categories": joined(as_words)}
     arguments = tuple(word for pair in options.items() if pair[1] for word in map(str, pair))
     return Dataset(
-        path.name, table, faults=faults, notes=notes, source=str(path), arguments=arguments
+        path.name,
+        table,
+        faults=faults,
+        notes=notes,
+        source=str(path),
+        arguments=arguments,
+        delimiter=sheet.delimiter,
+        decimal_mark=mark,
     )
 
 

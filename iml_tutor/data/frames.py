@@ -34,16 +34,43 @@ def _values(column: Column, codes: Array) -> Any:
     return codes.astype("int64" if types.is_integer_dtype(column.dtype) else column.dtype)
 
 
-def from_frame(frame: pd.DataFrame, target: str | None) -> Dataset:
-    """The frame's types are taken as they are: nothing is parsed, merged or guessed."""
+def from_frame(frame: pd.DataFrame, target: Any) -> Dataset:
+    """The frame's types are taken as they are: nothing is parsed, merged or guessed.
+
+    `target` is a column's name, or the true values themselves.
+    """
     if not isinstance(frame, pd.DataFrame) or frame.empty:
         raise TutorError("The data must be a pandas DataFrame with rows and columns.")
     refuse_too_large(*frame.shape)
+    if not (target is None or isinstance(target, str)):
+        frame, target = _with_target(frame, target)
     names = list(frame.columns)
     if len(set(names)) < len(names) or not all(isinstance(name, str) for name in names):
         raise TutorError("Each column needs a name of its own, as text. Rename the columns.")
     target = None if target is None else choose(target, names, "column")
-    return Dataset("DataFrame", table_from({n: _read(n, frame[n]) for n in names}, target))
+    table = table_from({name: _read(name, frame[name]) for name in names}, target)
+    return Dataset("DataFrame", table, frame=frame)
+
+
+def _with_target(frame: pd.DataFrame, values: Any) -> tuple[pd.DataFrame, str]:
+    values = values.squeeze(axis=1) if isinstance(values, pd.DataFrame) else values
+    if np.asarray(values, dtype=object).shape != (len(frame),):
+        raise TutorError(
+            f"The target is a column's name, or {len(frame)} values: one for each row."
+        )
+    series = values if isinstance(values, pd.Series) else pd.Series(values, frame.index)
+    if not series.index.equals(frame.index) and {*series.index} == {*frame.index}:
+        raise TutorError(
+            "The target has the data's row labels in another order. Pass target.loc[data.index] "
+            "to pair them by label, or target.to_numpy() to pair them by place."
+        )
+    series = series.set_axis(frame.index)
+    # Left among the features, the target's own column would give it away.
+    same = [name for name, column in frame.items() if column.equals(series)]
+    name = series.name if isinstance(series.name, str) else str(next(iter(same), "target"))
+    if name in frame and name not in same:
+        raise TutorError(f"The data has another column called {name!r}. Drop it, or rename one.")
+    return frame.assign(**{name: series}), name
 
 
 def _read(name: str, series: pd.Series) -> Read:

@@ -10,7 +10,6 @@ from iml_tutor.errors import TutorError
 from iml_tutor.models.fast.batched import BatchedModel
 from iml_tutor.notation import Array
 
-ROWS_TRIED = 64
 FLOAT32_NOISE = 1e-5
 
 
@@ -37,13 +36,14 @@ class BlackBox(BatchedModel):
         self.call, self.classes, self.explained, self.remedy = call, classes, explained, remedy
 
     def predict(self, rows: Array) -> Array:
-        outputs = self._outputs(rows)
+        outputs = self.outputs(rows)
         return outputs[:, self.explained] if self.classes else outputs
 
     def probabilities(self, rows: Array) -> Array:
-        return self._outputs(rows)
+        return self.outputs(rows)
 
-    def _outputs(self, rows: Array) -> Array:
+    def outputs(self, rows: Array) -> Array:
+        """One number a row, or one probability a class."""
         with blamed("The model", self.remedy):
             answer = self.call(rows)
         try:
@@ -75,16 +75,11 @@ class BlackBox(BatchedModel):
             )
         return outputs
 
-    def try_out(self, codes: Array) -> Array:
-        """Refuses a model whose answers depend on chance, or on the other rows that it is given.
-
-        Returns the rows that were tried.
-        """
-        spread = np.linspace(0, len(codes) - 1, ROWS_TRIED).astype(int)
-        rows: Array = codes[np.union1d(spread, np.isnan(codes).argmax(axis=0))]
-        first, again = self._outputs(rows), self._outputs(rows)
+    def try_out(self, rows: Array) -> None:
+        """Refuses a model whose answers depend on chance, or on the other rows that it is given."""
+        first, again = self.outputs(rows), self.outputs(rows)
         parts = filter(len, np.array_split(rows[::-1], 3))
-        in_parts = np.concatenate(list(map(self._outputs, parts)))[::-1]
+        in_parts = np.concatenate(list(map(self.outputs, parts)))[::-1]
         scale = np.abs(first).max()
         for other, fault in [
             (again, "twice for the same rows. Fix its random seed, and turn dropout off"),
@@ -97,4 +92,3 @@ class BlackBox(BatchedModel):
                 self.precision = FLOAT32_NOISE
         if (first == first.astype(np.float32)).all() and (first * 1024 % 1).any():
             self.precision = FLOAT32_NOISE
-        return rows

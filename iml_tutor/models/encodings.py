@@ -13,7 +13,6 @@ from sklearn import preprocessing
 from sklearn.compose import ColumnTransformer
 from sklearn.impute import SimpleImputer
 from sklearn.pipeline import Pipeline
-from sklearn.utils import _safe_indexing  # public, despite its name
 
 from iml_tutor.notation import Array
 
@@ -83,7 +82,9 @@ def _sources(step: Any, inputs: Array) -> Array:
             inputs = _sources(each, inputs)
         return inputs
     if kind is ColumnTransformer:
-        return np.concatenate([np.empty(0, int), *starmap(_sources, _parts(step, inputs))])
+        return np.concatenate(
+            [np.empty(0, int), *starmap(_sources, transformer_inputs(step, inputs))]
+        )
     if kind is preprocessing.OneHotEncoder:
         return np.repeat(inputs, _dummy_counts(step))
     if kind is SimpleImputer:
@@ -96,34 +97,24 @@ def _sources(step: Any, inputs: Array) -> Array:
     raise LookupError
 
 
-def _parts(step: ColumnTransformer, inputs: Array) -> list[tuple[Any, Array]]:
+def transformer_inputs(step: ColumnTransformer, inputs: Array) -> list[tuple[Any, Array]]:
     """Each transformer that gives anything, with those of the inputs that it takes."""
     import pandas as pd
 
-    row = pd.DataFrame([inputs], columns=getattr(step, "feature_names_in_", None))
+    places = pd.Series(range(len(inputs)), getattr(step, "feature_names_in_", None))
+
+    def chosen_by(columns: Any) -> Array:
+        """As in ColumnTransformer: text goes by name, numbers by place, and truths are a mask."""
+        keys = [columns.start, columns.stop] if isinstance(columns, slice) else np.ravel(columns)
+        by_name = any(isinstance(key, str) for key in keys)
+        columns = columns if isinstance(columns, slice) else keys
+        return np.asarray(inputs[(places.loc if by_name else places.iloc)[columns].to_numpy()])
+
     return [
-        (part, np.ravel(_safe_indexing(row, chosen, axis=1)))
-        for name, part, chosen in step.transformers_
+        (transformer, chosen_by(columns))
+        for name, transformer, columns in step.transformers_
         if step.output_indices_[name].stop > step.output_indices_[name].start
     ]
-
-
-def known_categories(step: Any, inputs: Array) -> dict[Any, list[Any]]:
-    """For each input that reaches an encoder as it is, the values that the encoder knows."""
-    step = getattr(step, "best_estimator_", step)
-    step = getattr(step, "_preprocessor", None) or step  # HistGradientBoosting's own encoder
-    if isinstance(step, Pipeline):
-        changing = (each for _, each in step.steps if not isinstance(each, SimpleImputer | str))
-        return known_categories(next(changing, None), inputs)
-    if isinstance(step, ColumnTransformer):
-        found = (known_categories(*part) for part in _parts(step, inputs))
-        return {name: values for each in found for name, values in each.items()}
-    categories = getattr(step, "categories_", ())
-    return (
-        dict(zip(inputs, map(list, categories), strict=True))
-        if len(categories) == len(inputs)
-        else {}
-    )
 
 
 def _dummy_counts(encoder: preprocessing.OneHotEncoder) -> list[int]:

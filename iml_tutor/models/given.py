@@ -1,62 +1,27 @@
 """A model that arrives trained: a Python function, or a scikit-learn estimator or pipeline."""
 
-import importlib.util
 import sys
 import threading
 from contextlib import redirect_stdout
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from iml_tutor.data.table import Table
 from iml_tutor.errors import TutorError, at, choose
-from iml_tutor.models.black_box import BlackBox, blamed
+from iml_tutor.models.black_box import BlackBox
 from iml_tutor.notation import Array, plain
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 _SAME_CLASSES = [("0", "false", "no"), ("1", "true", "yes")]
 
 
-def load_model(text: str, *, trust: bool) -> "GivenModel":
-    """From FILE.py:name, or from a saved file."""
-    file, _, name = text.rpartition(":")
-    is_code = file.lower().endswith(".py")
-    path = Path(file if is_code else text)
-    if not is_code and path.suffix.lower() == ".py":
-        raise TutorError(f"Name the function too, as in --model {text}:predict.")
-    if not (is_code or trust):
-        raise TutorError(
-            f"Loading {path} can run any code that it holds, so it was not opened. "
-            "If you made it, or trust whoever did, add --trust."
-        )
-    if not path.is_file():
-        raise TutorError(f"There is no model file {path}. Check its name.")
-    with blamed(f"Loading {path}"), redirect_stdout(sys.stderr):
-        if is_code:
-            thing = _from_code(path, name)
-        else:
-            import joblib
-
-            thing = joblib.load(path)
-    return GivenModel(thing, text, path, ("--model", text, *(["--trust"] if not is_code else [])))
-
-
-def _from_code(path: Path, name: str) -> Any:
-    sys.path.append(str(path.resolve().parent))  # for the modules beside it
-    spec = importlib.util.spec_from_file_location(f"given_{path.stem}", path)
-    assert spec
-    assert spec.loader
-    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(module)
-    offered = [n for n, thing in vars(module).items() if _is_model(thing) and n[:2] != "__"]
-    if not offered:
-        raise TutorError(f"{path} holds no function.")
-    with at(str(path)):
-        return vars(module)[choose(name, offered, "function")]
-
-
-def _is_model(thing: Any) -> bool:
+def is_model(thing: Any) -> bool:
     return callable(thing) or hasattr(thing, "predict")
 
 
@@ -70,9 +35,10 @@ class GivenModel:
     name: str
     path: Path | None = None
     arguments: tuple[str, ...] = ()
+    _one_at_a_time: threading.Lock = field(default_factory=threading.Lock)
 
     def __post_init__(self) -> None:
-        if not _is_model(self.thing):
+        if not is_model(self.thing):
             raise TutorError(
                 f"{self.name} is a {type(self.thing).__name__}, and no model. "
                 "Give a function, or a fitted estimator."
@@ -88,25 +54,46 @@ class GivenModel:
         return not hasattr(self.thing, "predict")
 
     @property
-    def classes(self) -> tuple[str, ...]:
-        return tuple(map(_label, getattr(self.thing, "classes_", ())))
+    def says_its_task(self) -> bool:
+        """An estimator does. A function or a bare booster may give numbers or probabilities."""
+        return not self.is_function and (bool(self.classes) or hasattr(self.thing, "get_params"))
 
     @property
+    def labels(self) -> list[Any]:
+        """A classifier's classes, as it holds them."""
+        labels = getattr(self.thing, "classes_", None)
+        return [] if labels is None else list(labels)
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return tuple(map(_label, self.labels))
+
+    @cached_property
     def names(self) -> list[str] | None:
         """The columns that it was fitted on, if it knows."""
-        names = getattr(self.thing, "feature_names_in_", None)
-        return None if names is None else list(map(str, names))
+        if self.is_function:
+            return None
+        from iml_tutor.models.fitted_inputs import column_names
+
+        return column_names(self.thing)
+
+    @cached_property
+    def array_width(self) -> int | None:
+        """If it was fitted on a bare array, the number of columns in that."""
+        if self.is_function or self.names:
+            return None
+        from iml_tutor.models.fitted_inputs import column_count
+
+        return column_count(self.thing)
 
     @property
     def title(self) -> str:
         if self.is_function:
             return f"the function {self.name}"
         last = self.thing.steps[-1][1] if hasattr(self.thing, "steps") else self.thing
-        by_place = self.names is None and hasattr(self.thing, "n_features_in_")
-        caveat = (
-            "; it knows no column names, so it gets the features in their order" if by_place else ""
-        )
-        return type(last).__name__ + (f" from {self.name}" if self.path else "") + caveat
+        caveat = "; it knows no column names, so it gets the features in their order"
+        source = f" from {self.name}" if self.path else ""
+        return type(last).__name__ + source + (caveat if self.array_width else "")
 
     def with_its_classes(self, table: Table) -> Table:
         """The table, with its target put in the classifier's own terms."""
@@ -126,54 +113,68 @@ class GivenModel:
             return own.index(same.pop())
         return self.classes.index(choose(label, self.classes, "class"))
 
-    def on(self, table: Table, explained: int) -> BlackBox:
-        """As a model of this table's codes."""
+    def prepared(self, frame: "pd.DataFrame") -> Any:
+        """The features in the form that it was fitted on."""
+        if self.names:
+            return frame.set_axis(self.names, axis=1)
+        return frame.to_numpy() if self.array_width else frame
+
+    def ask(self, frame: "pd.DataFrame", classes: tuple[str, ...] = ()) -> Any:
+        """The user's own call: the function, `predict_proba` or `predict`."""
+        if not self.is_function:
+            method = self.thing.predict_proba if self.classes else self.thing.predict
+            return method(self.prepared(frame))
+        # Nobody promised that it suits threads, and its prints must not spoil JSON.
+        with self._one_at_a_time, redirect_stdout(sys.stderr):
+            answer = self.thing(frame)
+        if hasattr(answer, "sort_index") and {*answer.index} == {*range(len(frame))}:
+            answer = answer.sort_index()  # it may have sorted or grouped the rows
+        labels = list(map(_label, getattr(answer, "columns", ())))
+        if labels and sorted(labels) == sorted(classes):
+            return answer.iloc[:, list(map(labels.index, classes))]
+        return answer
+
+    def on(self, table: Table, explained: int, own: "pd.DataFrame | None" = None) -> BlackBox:
+        """As a model of this table's codes. `own` holds the same rows as the user has them."""
         from iml_tutor.data.frames import to_frame
+        from iml_tutor.models.trial import insist_on_own_predictions, rows_to_try
 
-        if self.is_function:
-            model = self._as_function(table, explained)
-            model.try_out(table.codes)
-            return model
-        from iml_tutor.models.fitted import FittedModel, with_trees_read
-
-        count = getattr(self.thing, "n_features_in_", None)
-        if count not in (None, len(table.columns)):
+        if self.array_width not in (None, len(table.columns)):
             raise TutorError(
-                f"The model takes {count} columns and knows no names, and the table has "
+                f"The model takes {self.array_width} columns and knows no names, and the table has "
                 f"{len(table.columns)} features. Name its columns, in its order, with --features."
             )
-        names = self.names or table.names
-        columns = [replace(c, name=name) for c, name in zip(table.columns, names, strict=True)]
+        if self.says_its_task:
+            from iml_tutor.models.fitted import FittedModel
 
-        def prepared(rows: Array) -> Any:
-            frame = to_frame(columns, rows)
-            return frame.to_numpy() if count and not self.names else frame
+            model: BlackBox = FittedModel(
+                self.thing,
+                lambda rows: self.prepared(to_frame(table.columns, rows)),
+                self.labels,
+                explained,
+            )
+        else:
+            model = BlackBox(
+                lambda rows: self.ask(to_frame(table.columns, rows), table.classes),
+                len(table.classes),
+                explained,
+                f"It gets a DataFrame of {', '.join(table.names)}; --exclude leaves some out.",
+            )
+        positions = rows_to_try(table, own)
+        model.try_out(table.codes[positions])
+        if own is not None:
+            own_rows = own[list(table.names)].iloc[positions]
+            insist_on_own_predictions(self.ask, model, table.with_rows(positions), own_rows)
+        return _on_the_fast_path(model, table, positions) if self.says_its_task else model
 
-        model = FittedModel(
-            self.thing, prepared, list(getattr(self.thing, "classes_", ())), explained
-        )
-        rows = model.try_out(table.codes)
-        fast = with_trees_read(model, table.columns)
-        if fast is model:
-            return model
-        is_exact = np.allclose(fast.predict_batch(rows), model.predict(rows), rtol=1e-12, atol=0)
-        return fast if is_exact else model
 
-    def _as_function(self, table: Table, explained: int) -> BlackBox:
-        from iml_tutor.data.frames import to_frame
+def _on_the_fast_path(model: BlackBox, table: Table, positions: Array) -> BlackBox:
+    """Its trees are used in its place only if they give its own predictions."""
+    from iml_tutor.models.fitted import FittedModel, with_trees_read
 
-        one_at_a_time = threading.Lock()  # nobody promised that it suits threads
-
-        def call(rows: Array) -> Any:
-            frame = to_frame(table.columns, rows)
-            with one_at_a_time, redirect_stdout(sys.stderr):  # its prints must not spoil JSON
-                answer = self.thing(frame)
-            if hasattr(answer, "sort_index") and {*answer.index} == {*range(len(rows))}:
-                answer = answer.sort_index()  # it may have sorted or grouped the rows
-            labels = list(map(_label, getattr(answer, "columns", ())))
-            if labels and sorted(labels) == sorted(table.classes):
-                return answer.iloc[:, list(map(labels.index, table.classes))]
-            return answer
-
-        remedy = f"It gets a DataFrame of {', '.join(table.names)}; --features chooses others."
-        return BlackBox(call, len(table.classes), explained, remedy)
+    fast = with_trees_read(model, table.columns) if isinstance(model, FittedModel) else model
+    if fast is model:
+        return model
+    rows = table.codes[positions]
+    is_exact = np.allclose(fast.predict_batch(rows), model.predict(rows), rtol=1e-12, atol=0)
+    return fast if is_exact else model

@@ -1,51 +1,140 @@
-"""A file's words, spelt as a fitted model knows them.
+"""A file's words, as a user's model must get them.
 
-Reading a file tidies it. An encoder that ignores unknown words would take a tidied one for none.
+Most models were fitted on what pandas made of the file: NA is a gap there, and a space is part of
+a word. So that is what a model gets, unless it shows that it knows the word as the tutor reads it.
 """
 
+import io
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from iml_tutor.data.columns import GAP_WORDS
 from iml_tutor.data.dataset import Dataset, read_dataset
-from iml_tutor.data.table import GAP, Column
+from iml_tutor.data.frames import to_frame
+from iml_tutor.data.table import GAP, Column, Table
 from iml_tutor.errors import TutorError, folded
-from iml_tutor.models.encodings import known_categories
 from iml_tutor.models.given import GivenModel
+from iml_tutor.models.trial import answers, are_alike, rows_to_try
+from iml_tutor.notation import Array
+
+NO_MODELS_WORD = "qzx"
 
 
-def read_for(model: GivenModel, path: Path, target: str | None, categories: list[str]) -> Dataset:
-    found = known_categories(model.thing, np.array(model.names or [], dtype=object))
-    known = {
-        folded(name): values
-        for name, values in found.items()
-        if any(isinstance(v, str) for v in values)
-    }
-    dataset = read_dataset(path, target, categories, as_typed=known.keys())
-    columns = tuple(
-        _respelt(column, known[folded(column.name)]) if folded(column.name) in known else column
-        for column in dataset.table.columns
+def read_for(
+    model: GivenModel, path: Path, target: str | None, categories: Sequence[str]
+) -> Dataset:
+    """With no words merged, and with words wherever the model's encoders expect them."""
+    return read_dataset(path, target, categories, more_categories=_vocabulary(model), tidy=False)
+
+
+def spelt_for(model: GivenModel, dataset: Dataset, features: Table) -> Dataset:
+    """The dataset, with what the model gets for each word, and with the rows as pandas has them."""
+    ours, vocabulary = to_frame(features.columns, features.codes), _vocabulary(model)
+    from_pandas = _columns_from_pandas(dataset, features)
+    own = ours.assign(**from_pandas)
+    tried, columns = rows_to_try(features), {}
+    worded = [column for column in features.columns if column.categories]
+    doubts = {column.name: _doubtful_words(column, ours, own) for column in worded}
+    probe = _Probe(model, features.classes, ours.iloc[tried], own.iloc[tried])
+    for column in worded:
+        if known := vocabulary.get(folded(column.name)):
+            columns[column.name], settled = _as_encoder_knows(column, known), True
+        elif doubts[column.name]:
+            columns[column.name], settled = probe.respelt(column, doubts[column.name])
+        else:
+            continue
+        if settled or column.name not in from_pandas:  # then ours is the best reading there is
+            codes = features.codes[:, [features.names.index(column.name)]]
+            own[column.name] = to_frame([columns[column.name]], codes)[column.name]
+    table = replace(
+        dataset.table, columns=tuple(columns.get(c.name, c) for c in dataset.table.columns)
     )
-    notes = [(name, note) for name, note in dataset.notes if folded(name or "") not in known]
-    return replace(dataset, table=replace(dataset.table, columns=columns), notes=notes)
+    notes = [(name, note) for name, note in dataset.notes if name not in columns]
+    notes += [
+        (
+            name,
+            f"In {name}, the model gets {word!r} as {'a gap' if pd.isna(value) else repr(value)}.",
+        )
+        for name, column in columns.items()
+        for word, value in zip(column.categories, column.originals, strict=True)
+        if word != GAP and (pd.isna(value) or (isinstance(value, str) and value.strip() != word))
+    ]
+    return replace(dataset, table=table, notes=notes, frame=own)
 
 
-def _respelt(column: Column, known: list[Any]) -> Column:
+def _vocabulary(model: GivenModel) -> dict[str, list[Any]]:
+    if not model.names:
+        return {}
+    from iml_tutor.models.fitted_inputs import known_categories
+
+    return {
+        folded(name): values
+        for name, values in known_categories(model.thing).items()
+        if any(isinstance(value, str) for value in values)
+    }
+
+
+def _columns_from_pandas(dataset: Dataset, features: Table) -> dict[str, pd.Series]:
+    """None from a file that pandas cannot read unaided, and none that it leaves unparsed."""
+    frame = pd.DataFrame()
+    with suppress(ValueError):
+        if dataset.delimiter:
+            mark = dataset.decimal_mark or "."
+            frame = pd.read_csv(
+                dataset.source, sep=dataset.delimiter, decimal=mark, low_memory=False
+            )
+        else:
+            frame = pd.read_excel(dataset.source, engine="calamine")
+    found = {" ".join(str(name).split()): cells for name, cells in frame.items()}
+    if len(frame) != len(features) or not frame.index.equals(pd.RangeIndex(len(frame))):
+        return {}
+    return {
+        column.name: cells
+        for column in features.columns
+        if (cells := found.get(column.name)) is not None
+        and (column.categories or (pd.api.types.is_numeric_dtype(cells) and not column.is_date))
+    }
+
+
+def _is_gap_to_pandas(word: str) -> bool:
+    is_likely = word.casefold() in GAP_WORDS
+    return is_likely and bool(pd.read_csv(io.StringIO(word), header=None).isna().all(axis=None))
+
+
+def _doubtful_words(column: Column, ours: pd.DataFrame, own: pd.DataFrame) -> list[dict[str, Any]]:
+    """Sets of words that pandas reads otherwise, each word with pandas' reading."""
+    pairs = pd.DataFrame({"word": ours[column.name], "cell": own[column.name]}).drop_duplicates()
+    padded = {
+        word: cell
+        for word, cell in pairs.itertuples(index=False)
+        if isinstance(word, str) and isinstance(cell, str) and word != cell
+    }
+    gaps = [{w: np.nan} for w in column.categories if w not in padded and _is_gap_to_pandas(w)]
+    return [*gaps, *([padded] if padded else [])]
+
+
+def _as_encoder_knows(column: Column, known: list[Any]) -> Column:
     words = [value for value in known if isinstance(value, str)]
 
     def as_known(text: str) -> Any:
         alike = [word for word in words if word.strip() == text]
+        if not alike and (text == GAP or _is_gap_to_pandas(text)):
+            return None if None in known else np.nan
         alike = alike or [word for word in words if folded(word) == folded(text)]
         if len(alike) > 1:
             raise TutorError(
                 f"In {column.name}, the model tells {alike[0]!r} from {alike[1]!r}, and {text!r} "
                 "could be either. Tidy that column, and fit the model again."
             )
-        if not alike and (text == GAP or text.casefold() in GAP_WORDS):  # as pandas reads them
-            return None if None in known else np.nan
+        if not alike and text.casefold() in GAP_WORDS:  # such as ?, which it was told is a gap
+            return np.nan
         return alike[0] if alike else text
 
     originals = tuple(map(as_known, column.categories))
@@ -55,3 +144,41 @@ def _respelt(column: Column, known: list[Any]) -> Column:
             f"{column.categories[0]!r}. It knows {', '.join(words[:5])}."
         )
     return replace(column, originals=originals, dtype=object)
+
+
+class _Probe:
+    """Finds out which words a model knows: it takes any other for a word that it has never seen."""
+
+    def __init__(
+        self, model: GivenModel, classes: tuple[str, ...], ours: pd.DataFrame, own: pd.DataFrame
+    ) -> None:
+        self.model, self.classes, self.ours, self.own = model, classes, ours, own
+
+    @cached_property
+    def rows(self) -> pd.DataFrame:
+        return self.ours if answers(self.model.ask, self.own, self.classes) is None else self.own
+
+    def answers_to(self, name: str, words: list[Any]) -> Array | None:
+        cells = pd.Series(
+            np.resize(np.array(words, object), len(self.rows)), self.rows.index, object
+        )
+        return answers(self.model.ask, self.rows.assign(**{name: cells}), self.classes)
+
+    def knows(self, name: str, words: list[Any]) -> bool:
+        said = self.answers_to(name, words)
+        return said is not None and not are_alike(said, self.answers_to(name, [NO_MODELS_WORD]))
+
+    def respelt(self, column: Column, doubts: list[dict[str, Any]]) -> tuple[Column, bool]:
+        """With pandas' readings, but for words that the model knows. And whether it knew any."""
+        name, taken = column.name, []
+        for doubt in doubts:
+            words, cells = list(doubt), list(doubt.values())
+            if isinstance(cells[0], str):
+                is_ours = self.knows(name, words) and not self.knows(name, cells)
+            else:  # a function that cannot take a gap was written for the word
+                takes_no_gap = self.model.is_function and self.answers_to(name, cells) is None
+                is_ours = takes_no_gap or self.knows(name, words)
+            taken += [] if is_ours else [doubt]
+        cells_of = {word: cell for doubt in taken for word, cell in doubt.items()}
+        originals = tuple(cells_of.get(word, word) for word in column.originals)
+        return replace(column, originals=originals), len(taken) < len(doubts)

@@ -115,7 +115,8 @@ def test_a_fitted_model_gets_the_values_of_the_definition(case):
         [predict(FLATS.assign(rooms=n)).mean() for n in (2, 2.5)]
     )
 
-    importance = iml_tutor.importance(data, model, target="y", repeats=2)
+    loss = "mae" if is_number else "log-loss"
+    importance = iml_tutor.importance(data, model, target="y", repeats=2, loss=loss)
     scoring = "neg_mean_absolute_error" if is_number else "neg_log_loss"
     theirs = permutation_importance(
         model, FLATS, target, scoring=scoring, n_repeats=2, random_state=0

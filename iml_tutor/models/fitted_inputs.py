@@ -1,0 +1,77 @@
+"""What a fitted model remembers of its input: the columns' names, and the words in them."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from sklearn.compose import ColumnTransformer
+from sklearn.impute import SimpleImputer
+from sklearn.pipeline import Pipeline
+
+from iml_tutor.models.encodings import transformer_inputs
+from iml_tutor.notation import Array
+
+
+def column_names(model: Any) -> list[str] | None:
+    """The columns that it was fitted on, in its order, if it knows."""
+    names = next(filter(None, map(_listed_columns, _receivers(model))), [])
+    # CatBoost and LightGBM number the columns of a bare array.
+    is_numbered = all(name in (f"{n}", f"Column_{n}") for n, name in enumerate(names))
+    return None if is_numbered else names
+
+
+def column_count(model: Any) -> int | None:
+    return getattr(model, "n_features_in_", 0) or len(_listed_columns(model)) or None
+
+
+def _listed_columns(model: Any) -> list[str]:
+    if hasattr(model, "feature_names_in_"):  # scikit-learn, and those that follow it
+        return list(map(str, model.feature_names_in_))
+    if hasattr(model, "feature_names_"):  # CatBoost
+        return list(map(str, () if model.feature_names_ is None else model.feature_names_))
+    if hasattr(model, "feature_name"):  # a LightGBM booster
+        return list(model.feature_name())
+    fitted: Any = getattr(model, "model", None)  # statsmodels; a formula picks its columns by name
+    if hasattr(fitted, "exog_names") and not getattr(fitted, "formula", None):
+        return list(map(str, getattr(fitted.data.orig_exog, "columns", ())))
+    return []
+
+
+def _receivers(model: Any) -> Iterator[Any]:
+    """The model, and each one inside it that gets the same input: through searches and votes."""
+    yield model
+    if isinstance(model, Pipeline):
+        inner = [step for _, step in model.steps if step not in (None, "passthrough")][:1]
+    elif type(model).__module__.startswith("sklearn.") and not isinstance(model, ColumnTransformer):
+        held = (each if type(each) is list else [each] for each in vars(model).values())
+        inner = [each for some in held for each in some if _is_a_model(each)]
+    else:
+        inner = []  # anybody's class may do anything to its input before it hands that on
+    for each in inner:
+        yield from _receivers(each)
+
+
+def _is_a_model(thing: Any) -> bool:
+    is_an_instance = hasattr(thing, "__dict__") and not isinstance(thing, type)
+    return is_an_instance and (hasattr(thing, "fit") or hasattr(thing, "predict_proba"))
+
+
+def known_categories(model: Any) -> dict[str, list[Any]]:
+    """For each column that reaches an encoder as it is, the values that the encoder knows."""
+    known: dict[str, dict[Any, None]] = {}
+    for receiver in _receivers(model):
+        if hasattr(receiver, "feature_names_in_"):
+            for name, values in _encoded(receiver, np.asarray(receiver.feature_names_in_)):
+                known.setdefault(name, {}).update(dict.fromkeys(values))
+    return {name: list(values) for name, values in known.items()}
+
+
+def _encoded(step: Any, inputs: Array) -> Iterator[tuple[str, Array]]:
+    if isinstance(step, Pipeline):
+        changing = (each for _, each in step.steps if not isinstance(each, SimpleImputer | str))
+        yield from _encoded(next(changing, None), inputs)
+    elif isinstance(step, ColumnTransformer):
+        for transformer, chosen in transformer_inputs(step, inputs):
+            yield from _encoded(transformer, chosen)
+    elif len(categories := getattr(step, "categories_", ())) == len(inputs):
+        yield from zip(inputs, categories, strict=True)

@@ -1,0 +1,67 @@
+"""Whether a model's predictions are in its target's units."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from iml_tutor.data.table import Table
+from iml_tutor.errors import TutorError
+from iml_tutor.models.model import Model
+from iml_tutor.notation import Array
+
+FEWEST_ROWS, MOST_ROWS = 10, 500
+PLAIN_FACTOR = 2.5  # a number above 1 is at least e times its logarithm
+NEARLY_ALL = 0.9
+UNDOING: dict[str, Callable[[Array], Array]] = {
+    "log({})": np.exp,
+    "log(1 + {})": np.expm1,
+    "log10({})": lambda values: 10**values,
+    "the square root of {}": np.square,
+}
+
+
+def refuse_another_scale(model: Model, table: Table) -> None:
+    """A poor model passes: its predictions may say nothing, but they lie among the true values."""
+    if table.target is None or table.classes:
+        return
+    rows = np.flatnonzero(~np.isnan(table.target))
+    rows = rows[:: len(rows) // MOST_ROWS + 1]
+    if len(rows) < FEWEST_ROWS:
+        return
+    predicted, actual, name = (
+        model.predict(table.codes[rows]),
+        table.target[rows],
+        table.target_name,
+    )
+    scale = _undone_scale(predicted, actual)
+    if scale or _is_out_of_proportion(predicted, actual):
+        guess = f"It seems to predict {scale.format(name)}." if scale else "Was either rescaled?"
+        raise TutorError(
+            f"The model's predictions ({predicted.min():.4g} to {predicted.max():.4g}) are on "
+            f"another scale than {name} ({actual.min():.4g} to {actual.max():.4g}). {guess} "
+            "Give it the columns and the target as it was fitted on them, or wrap it in a "
+            "function that converts them."
+        )
+
+
+def _undone_scale(predicted: Array, actual: Array) -> str | None:
+    """The transformation whose undoing at least halves the error, and finds the target's level."""
+    with np.errstate(over="ignore"):
+        undone = {scale: undo(predicted) for scale, undo in UNDOING.items()}
+        errors = {scale: np.abs(values - actual).mean() for scale, values in undone.items()}
+    best = min(errors, key=errors.__getitem__)
+    is_plain = 2 * errors[best] < np.abs(predicted - actual).mean()
+    return best if is_plain and errors[best] < np.abs(actual - np.median(actual)).mean() else None
+
+
+def _is_out_of_proportion(predicted: Array, actual: Array) -> bool:
+    """Several times too large or too small: in nearly every row, or in step with the target."""
+    smaller, larger = sorted([np.abs(predicted).mean(), np.abs(actual).mean()])
+    if larger <= PLAIN_FACTOR * smaller:
+        return False
+    if max((predicted < actual).mean(), (predicted > actual).mean()) >= NEARLY_ALL:
+        return bool(abs(predicted.mean() - actual.mean()) > larger / 2)
+    varies = np.ptp(predicted) and np.ptp(actual)
+    return bool(
+        varies and np.corrcoef(predicted, actual)[0, 1] > NEARLY_ALL and larger > 10 * smaller
+    )

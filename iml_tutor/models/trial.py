@@ -1,0 +1,77 @@
+"""Trying a user's model on some rows, before anything is said about it."""
+
+import warnings
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from iml_tutor.data.frames import to_frame
+from iml_tutor.data.table import Table
+from iml_tutor.errors import TutorError
+from iml_tutor.models.black_box import FLOAT32_NOISE, BlackBox
+from iml_tutor.notation import Array
+
+if TYPE_CHECKING:
+    from iml_tutor.models.given import GivenModel
+
+ROWS_TRIED, WORDS_TRIED_A_COLUMN = 64, 100
+
+Ask = Callable[[pd.DataFrame, tuple[str, ...]], Any]
+
+
+def rows_to_try(table: Table, own: pd.DataFrame | None = None) -> Array:
+    """Rows from all over the table, with a gap of each column, and each of its words."""
+    found = [np.linspace(0, len(table) - 1, ROWS_TRIED), np.isnan(table.codes).argmax(axis=0)]
+    for column, codes in zip(table.columns, table.codes.T, strict=True):
+        if column.categories:
+            cells = pd.Series(codes) if own is None else own[column.name]
+            found.append(np.flatnonzero(~cells.duplicated())[:WORDS_TRIED_A_COLUMN])
+    return np.unique(np.concatenate(found).astype(int))
+
+
+def answers(ask: Ask, frame: pd.DataFrame, classes: tuple[str, ...]) -> Array | None:
+    """What the model says to these rows, or None if it cannot take them."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            box = BlackBox(lambda rows: ask(frame.reset_index(drop=True), classes), len(classes))
+            return box.outputs(np.empty(len(frame)))
+    except TutorError:
+        return None
+
+
+def are_alike(first: Array | None, second: Array | None) -> bool:
+    if first is None or second is None:
+        return first is second
+    return bool(np.abs(first - second).max() <= FLOAT32_NOISE * np.abs(second).max())
+
+
+def insist_on_own_predictions(ask: Ask, model: BlackBox, rows: Table, own: pd.DataFrame) -> None:
+    """Library checks start from our reading of the rows. This starts from the user's own."""
+    theirs, ours = answers(ask, own, rows.classes), model.outputs(rows.codes)
+    if theirs is None or are_alike(ours, theirs):
+        return
+    read = to_frame(rows.columns, rows.codes).set_axis(own.index)
+    culprits = (
+        name
+        for name in rows.names
+        if not are_alike(answers(ask, own.assign(**{name: read[name]}), rows.classes), theirs)
+    )
+    place = np.unravel_index(np.abs(ours - theirs).argmax(), ours.shape)
+    raise TutorError(
+        f"For row {rows.labels[place[0]]} the model predicts {theirs[place]:.6g} as pandas has it, "
+        f"and {ours[place]:.6g} as the tutor reads it. The cause is in "
+        f"{next(culprits, 'its columns')}. Use plain types, and one spelling for each word."
+    )
+
+
+def goes_by_place(given: "GivenModel", table: Table) -> bool:
+    """Whether a model that knows no names would take its columns in any order, unawares."""
+    if given.is_function or given.names or max(given.array_width or 0, len(table.columns)) == 1:
+        return False
+    if given.array_width:
+        return True
+    frame = to_frame(table.columns, table.codes[rows_to_try(table)])
+    turned = answers(given.ask, frame.iloc[:, np.roll(range(frame.shape[1]), 1)], table.classes)
+    return turned is not None and not are_alike(turned, answers(given.ask, frame, table.classes))
