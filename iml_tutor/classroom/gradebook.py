@@ -1,7 +1,5 @@
 """A class's results: the gradebook, a feedback page for each student, and the teacher's summary."""
 
-import csv
-import io
 import re
 from collections import Counter, defaultdict
 from pathlib import Path
@@ -9,7 +7,8 @@ from typing import Any, NamedTuple
 
 from iml_tutor.classroom.grading import Graded, graded
 from iml_tutor.classroom.key import PLACE, Paper, Task, for_each_student, read_key
-from iml_tutor.classroom.submissions import Pile, Trouble
+from iml_tutor.classroom.records import FIRST_COLUMNS, Records
+from iml_tutor.classroom.submissions import ABOUT, Pile, Trouble
 from iml_tutor.classroom.worksheets import heading, statement
 from iml_tutor.course.catalogue import Course
 from iml_tutor.display.as_html import Box, page
@@ -20,10 +19,8 @@ from iml_tutor.display.marks import MOST_INPUTS_LISTED, VERDICTS, cause
 from iml_tutor.display.palette import printable
 from iml_tutor.display.text import Facts, Heading, Paragraph, faint, number
 from iml_tutor.display.working import opened
-from iml_tutor.errors import TutorError
 from iml_tutor.exercises.practice.topics import TOPICS, lesson_that_mends
 from iml_tutor.notation import counted
-from iml_tutor.saving import insist_on_writable, save
 
 MOST_MISTAKES_LISTED = 8
 WHY_NO_ANSWERS = {
@@ -50,24 +47,23 @@ class Outcome(NamedTuple):
     feedback: str
 
 
-def grade_class(folder: Path, submissions: Path, gradebook: Path) -> list[Block]:
-    """Writes everything, and returns the teacher's summary."""
+def grade_class(
+    folder: Path, submissions: Path, gradebook: Path, *, force: bool = False
+) -> list[Block]:
+    """Writes everything or nothing, and returns the teacher's summary."""
     key = read_key(folder)
-    insist_on_writable(gradebook, [folder / PLACE, submissions])
-    if gradebook.exists() and b"max_points" not in gradebook.read_bytes()[:200]:
-        raise TutorError(f"{gradebook} is there already, and is no gradebook. Choose another name.")
+    records = Records(gradebook, key, force=force)
     pile, lessons = Pile(key), _lesson_titles()
     pile.add(submissions)
     returned = [[pile.answers_to(paper, task) for task in paper.tasks] for paper in key.papers]
     jobs = [(paper, answers, lessons) for paper, answers in zip(key.papers, returned, strict=True)]
+    inputs = [folder / PLACE, *pile.sources]
+    answered = {paper.student.id: list(map(_has_answers, answers)) for paper, answers, _ in jobs}
+    records.insist_on_no_loss(inputs, answered)
     outcomes = list(for_each_student(_graded_paper, jobs, "Grading"))
 
-    pages = gradebook.with_name(f"{gradebook.stem}-feedback")
-    rows = [
-        ["id", "name", "points", "max_points", *(t.topic for t in key.papers[0].tasks), "notes"]
-    ]
+    rows = [[*FIRST_COLUMNS, *(task.topic for task in key.papers[0].tasks), "notes"]]
     for paper, answers, outcome in zip(key.papers, returned, outcomes, strict=True):
-        save(pages / f"{paper.student.folder}.html", outcome.feedback)
         if missing := [
             t.file for t, each in zip(paper.tasks, answers, strict=True) if each == "missing"
         ]:
@@ -79,23 +75,27 @@ def grade_class(folder: Path, submissions: Path, gradebook: Path) -> list[Block]
         notes = dict.fromkeys(t.kind for t in pile.troubles if t.name == paper.student.title)
         figures = [sum(outcome.points), _most_points(paper), *outcome.points]
         rows.append([*map(_as_text, paper.student), *map(str, figures), ", ".join(notes)])
-    text = io.StringIO()
-    csv.writer(text).writerows(rows)
-    save(gradebook, text.getvalue())
 
-    overview = gradebook.with_name(f"{gradebook.stem}-class.html")
     mean = sum(sum(outcome.points) for outcome in outcomes) / len(outcomes)
     facts = {
         "Class": f"{counted(len(outcomes), 'student')}; mean {mean:.1f} of {rows[1][3]} points",
         "Gradebook": str(gradebook),
-        "Feedback": f"{pages}, one page a student",
-        "This summary": str(overview),
     }
+    if records.has_pages:
+        facts["Feedback"] = f"{records.feedback}, one page a student"
+        facts["This summary"] = str(records.overview)
     summary = [Facts(facts), *_commonest(outcomes), *_troubles(pile.troubles)]
-    save(
-        overview, page("The class's results", [Heading("The class's results", top=True), *summary])
-    )
+    overview = page("The class's results", [Heading("The class's results", top=True), *summary])
+    records.insist_on_no_loss(inputs, answered)  # again, as grading may have taken minutes
+    records.write(rows, [outcome.feedback for outcome in outcomes], overview)
     return summary
+
+
+def _has_answers(answers: Answers) -> bool:
+    """A file that was read line by line also gives its code and its student."""
+    return not isinstance(answers, str) and any(
+        str(entry).strip() for key, entry in answers.items() if key not in ABOUT
+    )
 
 
 def _most_points(paper: Paper) -> int:

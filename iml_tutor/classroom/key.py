@@ -1,6 +1,7 @@
 """The teacher's copy of every problem: all that grading needs, whatever later releases draw."""
 
 import hashlib
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -90,8 +91,13 @@ def read_key(folder: Path) -> Key:
 def for_each_student(work: Callable[[T], R], jobs: Sequence[T], doing: str) -> Iterator[R]:
     """Exact fractions are Python's work, so a large class takes one process a core."""
     if len(jobs) < STUDENTS_WORTH_MORE_CORES:
-        return tracked(map(work, jobs), len(jobs), doing)
+        yield from tracked(map(work, jobs), len(jobs), doing)
+        return
     from joblib import Parallel, delayed
 
     results = Parallel(n_jobs=-1, return_as="generator")(map(delayed(work), jobs))
-    return tracked(results, len(jobs), doing)
+    try:
+        yield from tracked(results, len(jobs), doing)
+    finally:
+        with warnings.catch_warnings(action="ignore"):  # of the jobs that a refusal leaves undone
+            results.close()

@@ -4,24 +4,67 @@ A gap reads {1:NUMERICAL:=value:tolerance~%0%value:tolerance#feedback}; the firs
 """
 
 import math
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import partial
 from html import escape
+from pathlib import Path
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from iml_tutor.classroom.key import Task, drawn_paper, for_each_student
 from iml_tutor.classroom.roster import Student
-from iml_tutor.classroom.worksheets import statement
+from iml_tutor.classroom.worksheets import insist_on_a_folder, statement
 from iml_tutor.display.as_html import as_text, html
 from iml_tutor.display.solution import written_solution
 from iml_tutor.exercises.diagnosis import known_mistakes
 from iml_tutor.exercises.mistake import Mistake
 from iml_tutor.exercises.practice.topics import TOPICS
 from iml_tutor.notation import Number, counted, plain, rounded
+from iml_tutor.saving import (
+    Kind,
+    all_or_none,
+    insist_on_suffix,
+    is_stream,
+    reserve,
+    seal_of,
+    sealed,
+)
 from iml_tutor.steps import Step
 
 DECIMALS_OF_THE_KEY = 10
+DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>'
+
+
+def write_questions(
+    path: Path, draw: Callable[[], str], inputs: Sequence[Path], *, force: bool
+) -> Path:
+    """Into a file named *.xml, or else into a folder. Returns the file."""
+    if path.suffix.lower() != ".xml" and not is_stream(path):
+        if not (force or path.is_dir()):
+            insist_on_suffix(path, QUESTIONS.noun, QUESTIONS.suffixes)
+        insist_on_a_folder(path, force=force)
+        path /= "moodle.xml"
+        if not path.parent.exists():
+            with all_or_none() as changes:
+                changes.write(path, sealed(draw(), "worksheet"))
+            return path
+    write = reserve(path, QUESTIONS, inputs, force=force)
+    write(sealed(draw(), "worksheet"))
+    return path
+
+
+def _is_questions(text: str) -> bool:
+    """The files of the first release have no seal, and are known by their questions' names."""
+    ours = re.findall(r"<text>(\$course\$/top/iml-tutor, level .*|.* [0-9a-f]{12})</text>", text)
+    return seal_of(text) == "worksheet" or (
+        text.startswith(f"{DECLARATION}\n<quiz>\n  <question ")
+        and text.endswith("</question>\n</quiz>\n")
+        and len(ours) == text.count("<question ")
+    )
+
+
+QUESTIONS = Kind("file of Moodle questions", [".xml"], _is_questions)
 
 
 def moodle_xml(
@@ -35,7 +78,7 @@ def moodle_xml(
         _add_text(SubElement(quiz, "question", type="category"), "category", path)
         quiz.extend(questions[index] for questions in papers)
     indent(quiz)
-    return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(quiz, "unicode")}\n'
+    return f"{DECLARATION}\n{tostring(quiz, 'unicode')}\n"
 
 
 def _add_text(parent: Element, tag: str, text: str, **attributes: str) -> None:

@@ -2,14 +2,16 @@
 
 import io
 import re
-import zipfile
-import zlib
 from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path, PurePosixPath
-from typing import Any, NamedTuple
+from typing import IO, Any, NamedTuple
 
 from iml_tutor.classroom.key import Key, Paper, Task
+from iml_tutor.classroom.zips import UnreadableError, open_zip, unpacked
 from iml_tutor.errors import TutorError, folded
 from iml_tutor.exercises.files import parse_entries
 from iml_tutor.texts import as_typed
@@ -17,8 +19,8 @@ from iml_tutor.texts import as_typed
 LARGEST_FILE, LARGEST_ZIP = 100_000, 50_000_000
 MOST_FILES, MOST_BYTES_UNPACKED = 100_000, 2_000_000_000
 DEEPEST_ZIP = 3
+ABOUT = ("code", "student", "method")
 _NOT_A_SUBMISSION = re.compile(r"(?i)(^|/)(__MACOSX/|\.|Thumbs\.db$|desktop\.ini$)|sheet\.html$|~$")
-_BROKEN_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, NotImplementedError, OSError)
 _LINE = re.compile(r"""(?m)^[ \t]*["'“”„‘’]?(\w+(?:\([^()\n]*\))?)["'“”‘’]?[ \t]*=([^#\n]*)""")
 
 
@@ -40,6 +42,9 @@ class Pile:
     key: Key
     troubles: list[Trouble] = field(default_factory=list)
     by_code: dict[str, list[Returned]] = field(default_factory=lambda: defaultdict(list))
+    sources: list[Path] = field(default_factory=list)
+    """The files on disk in which answers were found."""
+    _matches: int = 0
     _files: int = 0
     _bytes: int = 0
 
@@ -49,70 +54,79 @@ class Pile:
         }
 
     def add(self, path: Path) -> None:
+        """One student's damaged file is a trouble. If nobody's can be read, that is an error."""
         if not path.exists():
             raise TutorError(f"There is no {path}. Name the folder or zip of returned files.")
         for file in sorted(path.rglob("*")) if path.is_dir() else [path]:
             name = file.relative_to(path).as_posix() if path.is_dir() else file.name
             if file.is_file() and not _NOT_A_SUBMISSION.search(name):
-                try:
-                    with file.open("rb") as opened:
-                        self._add_file(name, opened, depth=0)
-                except OSError as error:
-                    self.troubles.append(Trouble("unreadable", name, f"{error.strerror}."))
+                before = self._matches
+                with self._trouble_noted(name), file.open("rb") as opened:
+                    if _is_zip(name):
+                        self._add_zip(name, opened, depth=1)
+                    else:
+                        self._add_file(name, opened.read, depth=0)
+                self.sources += [file] if self._matches > before else []
+        if not self._matches:
+            first = "".join(f" {each.name}: {each.detail}" for each in self.troubles[:1])
+            raise TutorError(
+                f"No file in {path} answers this worksheet, so nothing is written.{first} "
+                "Check that both are of the same week, or fetch the returned files again."
+            )
 
-    def _add_file(self, name: str, file: Any, depth: int) -> None:
+    @contextmanager
+    def _trouble_noted(self, name: str) -> Iterator[None]:
+        try:
+            yield
+        except UnreadableError as error:
+            self.troubles.append(Trouble("unreadable", name, str(error)))
+        except OSError as error:
+            self.troubles.append(Trouble("unreadable", name, f"{error.strerror}."))
+
+    def _add_file(self, name: str, read: Callable[[int], bytes], depth: int) -> None:
         self._files += 1
         if self._files > MOST_FILES or self._bytes > MOST_BYTES_UNPACKED:
             raise TutorError(f"Submissions may be up to {MOST_FILES} files, of 2 GB unpacked.")
-        try:
-            if not name.lower().endswith(".zip"):
-                self._add_text(name, self._read(file, LARGEST_FILE))
-            elif depth < DEEPEST_ZIP:
-                self._add_zip(
-                    name, io.BytesIO(self._read(file, LARGEST_ZIP)) if depth else file, depth
-                )
-            else:
-                raise _UnreadableError("It is packed in too many zips.")
-        except (_UnreadableError, *_BROKEN_ZIP) as error:
-            self.troubles.append(Trouble("unreadable", name, str(error)))
-
-    def _read(self, file: Any, limit: int) -> bytes:
-        data: bytes = file.read(limit + 1)
+        if _is_zip(name) and depth >= DEEPEST_ZIP:
+            raise UnreadableError("It is packed in too many zips.")
+        limit = LARGEST_ZIP if _is_zip(name) else LARGEST_FILE
+        data = read(limit + 1)
         self._bytes += len(data)
         if len(data) > limit:
-            raise _UnreadableError("It is too large to be a problem file.")
-        return data
+            raise UnreadableError("It is too large to be a problem file.")
+        if _is_zip(name):
+            self._add_zip(name, io.BytesIO(data), depth + 1)
+        else:
+            self._add_text(name, data)
 
-    def _add_zip(self, name: str, file: Any, depth: int) -> None:
-        """Nothing is unpacked to disk, so a name inside can do no harm."""
-        with zipfile.ZipFile(file) as archive:
+    def _add_zip(self, name: str, file: IO[bytes], depth: int) -> None:
+        with open_zip(file) as archive:
             for entry in archive.infolist():
-                inner = f"{name}/{entry.filename}"
-                if not (
-                    entry.is_dir() or _NOT_A_SUBMISSION.search(entry.filename.removeprefix("./"))
-                ):
-                    try:
-                        with archive.open(entry) as opened:
-                            self._add_file(inner, opened, depth + 1)
-                    except _BROKEN_ZIP as error:
-                        self.troubles.append(Trouble("unreadable", inner, str(error)))
+                inner, read = f"{name}/{entry.filename}", partial(unpacked, archive, entry)
+                own_name = entry.filename.removeprefix("./")
+                with self._trouble_noted(inner):
+                    if inner.endswith("/") or _NOT_A_SUBMISSION.search(own_name):
+                        read(0)  # fails if only damage gave it such a name
+                    else:
+                        self._add_file(inner, read, depth)
 
     def _add_text(self, name: str, data: bytes) -> None:
         try:
             text = as_typed(data)
         except TutorError as error:
-            raise _UnreadableError(error) from error
+            raise UnreadableError(error) from error
         try:
             entries, fault = {k.lower(): v for k, v in parse_entries(text).items()}, ""
         except TutorError as error:
             entries, fault = _line_by_line(text), str(error)
         if not (found := self._task_of(name, entries)):
             if fault or "method" not in entries:
-                raise _UnreadableError(fault or "It is not a problem file.")
+                raise UnreadableError(fault or "It is not a problem file.")
             whose = f" It names the student {entries['student']}." if "student" in entries else ""
             self.troubles.append(Trouble("unknown", name, f"It is not from this worksheet.{whose}"))
             return
         paper, task = found
+        self._matches += 1
         if fault:
             self.troubles.append(Trouble("damaged", paper.student.title, PurePosixPath(name).name))
         elif any(entries.get(part) != value for part, value in task.given.items()):
@@ -154,8 +168,8 @@ class Pile:
         return own[0].answers if is_clear else "doubled"
 
 
-class _UnreadableError(Exception):
-    pass
+def _is_zip(name: str) -> bool:
+    return name.lower().endswith(".zip")
 
 
 def _names(path: str, paper: Paper) -> bool:
@@ -169,9 +183,7 @@ def _line_by_line(text: str) -> dict[str, Any]:
     """Most faults are a 7/6 without its quotes, or curly ones. No points should hang on that."""
     values: dict[str, str] = {}
     *problem, answers = re.split(r"(?im)^\s*\[\s*answers\s*\]", text, maxsplit=1)
-    about = [
-        pair for pair in _LINE.findall("".join(problem)) if pair[0] in ("code", "student", "method")
-    ]
+    about = [pair for pair in _LINE.findall("".join(problem)) if pair[0] in ABOUT]
     for name, value in [*about, *_LINE.findall(answers)]:
         value = value.strip(" \t\"'“”„‘’")
         if value and values.setdefault(name, value) != value:

@@ -4,11 +4,12 @@ import json
 import re
 import textwrap
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from iml_tutor.classroom.key import PLACE, Key, Paper, Task, drawn_paper, for_each_student
+from iml_tutor.classroom.key import PLACE, Key, Paper, Task, drawn_paper, for_each_student, read_key
 from iml_tutor.classroom.roster import Student
 from iml_tutor.display.as_html import Box, page
 from iml_tutor.display.cells import Block, Cell, Part
@@ -16,31 +17,99 @@ from iml_tutor.display.listing import Head, Listing
 from iml_tutor.display.problem import givens
 from iml_tutor.display.solution import written_solution
 from iml_tutor.display.text import Heading, Paragraph, faint, number
+from iml_tutor.errors import TutorError
 from iml_tutor.exercises.practice.topics import TOPICS
-from iml_tutor.saving import new_folder
+from iml_tutor.saving import (
+    all_or_none,
+    in_the_way,
+    insist_on_not_read_only,
+    insist_on_suffix,
+    insist_on_writable,
+    refused,
+    text_at,
+)
 
 HOW_TO_ANSWER = "Give each answer exactly, as 7/6, or to two decimals. Round only at the end."
 
 
 def write_worksheets(
-    folder: Path, students: Sequence[Student], topics: Sequence[str], level: int, seed: int
+    folder: Path,
+    students: Sequence[Student],
+    topics: Sequence[str],
+    level: int,
+    seed: int,
+    inputs: Sequence[Path] = (),
+    *,
+    force: bool = False,
 ) -> None:
-    with new_folder(folder) as write:
+    """Without `force`, an earlier worksheet only gains students: its sheets may be handed out."""
+    insist_on_a_folder(folder, force=force)
+    earlier = _earlier_key(folder)
+    old = {path for paper in (earlier.papers if earlier else []) for path in _places(paper)}
+    with refused(folder):
+        if not force and folder.exists() and any(folder.iterdir()):
+            if not earlier:
+                raise in_the_way(folder, "may hold work")
+            if not _is_part_of(earlier, students, topics, level, seed):
+                raise in_the_way(folder, "holds another worksheet, with the key to grade it")
+        for path in filter(Path.exists, (folder / path for path in [PLACE, *old])):
+            insist_on_writable(path, inputs)
+
+    with all_or_none() as changes:
         work, papers = partial(_files_for, topics=topics, level=level, seed=seed), []
         for paper, files in for_each_student(work, students, "Drawing the sheets"):
             papers.append(paper)
+            old -= files.keys()
             for path, text in files.items():
-                write(path, text)
-        write(PLACE, Key(seed=seed, level=level, papers=papers).model_dump_json())
+                if there := text_at(folder / path):
+                    insist_on_writable(folder / path, inputs)
+                    if there != text and not force:
+                        raise in_the_way(folder / path, "differs from what is drawn now")
+                changes.write(folder / path, text)
+        for path in filter(Path.exists, (folder / path for path in old)):
+            changes.remove(path)
+        changes.write(folder / PLACE, Key(seed=seed, level=level, papers=papers).model_dump_json())
+
+
+def insist_on_a_folder(folder: Path, *, force: bool) -> None:
+    with refused(folder):
+        if folder.is_dir():
+            insist_on_not_read_only(folder)
+        elif folder.exists():
+            raise TutorError(f"{folder} is there already, and is no folder. Name a new folder.")
+        elif not force:
+            insist_on_suffix(folder, "worksheet folder", [""])
+
+
+def _earlier_key(folder: Path) -> Key | None:
+    with suppress(TutorError):
+        return read_key(folder)
+    return None
+
+
+def _is_part_of(
+    earlier: Key, students: Sequence[Student], topics: Sequence[str], level: int, seed: int
+) -> bool:
+    present = set(students)
+    return (earlier.seed, earlier.level) == (seed, level) and all(
+        paper.student in present and [task.topic for task in paper.tasks] == list(topics)
+        for paper in earlier.papers
+    )
+
+
+def _places(paper: Paper) -> list[Path]:
+    """Of the problem files, the sheet and the solutions."""
+    own = Path("students", paper.student.folder)
+    solutions = Path("teacher", "solutions", f"{paper.student.folder}.html")
+    return [*(own / Path(task.file).name for task in paper.tasks), own / "sheet.html", solutions]
 
 
 def _files_for(
     student: Student, topics: Sequence[str], level: int, seed: int
 ) -> tuple[Paper, dict[Path, str]]:
-    paper, own = drawn_paper(student, topics, level, seed), Path("students", student.folder)
-    files = {own / task.file: problem_file(task, student) for task in paper.tasks}
-    files[own / "sheet.html"] = _sheet(paper)
-    files[Path("teacher", "solutions", f"{student.folder}.html")] = _solutions(paper)
+    paper = drawn_paper(student, topics, level, seed)
+    problems = [problem_file(task, student) for task in paper.tasks]
+    files = dict(zip(_places(paper), [*problems, _sheet(paper), _solutions(paper)], strict=True))
     return Paper.model_validate(paper.model_dump()), files  # a copy without its solved problems
 
 

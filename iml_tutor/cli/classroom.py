@@ -1,18 +1,21 @@
 """The commands for a class."""
 
 import secrets
+from functools import partial
 from pathlib import Path
 
 import click
 from click import argument, option
 
 from iml_tutor.cli import options
+from iml_tutor.cli.destination import with_destination
 from iml_tutor.cli.launch import insist_on_a_terminal
 from iml_tutor.cli.terminal import print_blocks, progress_shown, write
 from iml_tutor.course.catalogue import Course
 from iml_tutor.errors import TutorError, choose
 from iml_tutor.exercises.practice.topics import TOPICS
 from iml_tutor.phrases import listed
+from iml_tutor.saving import insist_on_writable
 
 
 @click.command(short_help="A variant for each student, as sheets or for Moodle.")
@@ -23,7 +26,7 @@ from iml_tutor.phrases import listed
 @option("--seed", metavar="N", type=int, help="The same seed gives the same sheets. [default: new]")
 @option("--format", "form", metavar="KIND", default="html", help="html or moodle.")
 @option("--decimals", metavar="N", type=click.IntRange(1, 6), default=2, help="For Moodle's gaps.")
-@option("--output", "-o", "path", metavar="DIR", type=Path, required=True, help="A new folder.")
+@with_destination(metavar="DIR", required=True, help="A new folder.")
 def worksheet(
     roster: Path | None,
     count: int | None,
@@ -33,36 +36,30 @@ def worksheet(
     form: str,
     decimals: int,
     path: Path,
+    force: bool,
 ) -> int:
     """Write a variant for each student, and the teacher's solutions."""
     from iml_tutor.classroom.key import chosen_topics
-    from iml_tutor.classroom.moodle import moodle_xml
+    from iml_tutor.classroom.moodle import moodle_xml, write_questions
     from iml_tutor.classroom.roster import numbered_students, read_roster
     from iml_tutor.classroom.worksheets import write_worksheets
     from iml_tutor.display.text import Facts
-    from iml_tutor.saving import insist_on_writable, new_folder, save
 
     if (roster is None) == (count is None):
         raise TutorError("Give either --roster FILE or --count N.")
     students = read_roster(roster) if roster else numbered_students(count or 0)
     seed = secrets.randbelow(10**9) if seed is None else seed
-    chosen = chosen_topics(listed(topics))
+    chosen, inputs = chosen_topics(listed(topics)), [roster] if roster else []
     facts = {"Variants": f"{len(students)}, at level {level}, of {', '.join(chosen)}"}
     with progress_shown():
         if choose(form, ["html", "moodle"], "format") == "html":
-            write_worksheets(path, students, chosen, level, seed)
+            write_worksheets(path, students, chosen, level, seed, inputs, force=force)
             facts["Hand out"] = f"each student's folder in {path / 'students'}"
             facts["Keep"] = f"{path / 'teacher'}: the solutions, the seed, and what grading needs"
-        elif path.suffix.lower() == ".xml":
-            insist_on_writable(path)
-            if path.exists():
-                raise TutorError(f"{path} is there already. Name a new file.")
-            save(path, moodle_xml(students, chosen, level, seed, decimals))
-            facts["Import"] = f"{path} into Moodle's question bank"
         else:
-            with new_folder(path) as put:
-                put(Path("moodle.xml"), moodle_xml(students, chosen, level, seed, decimals))
-            facts["Import"] = f"{path / 'moodle.xml'} into Moodle's question bank"
+            draw = partial(moodle_xml, students, chosen, level, seed, decimals)
+            file = write_questions(path, draw, inputs, force=force)
+            facts["Import"] = f"{file} into Moodle's question bank"
     print_blocks([Facts(facts | {"Seed": str(seed)})])
     return 0
 
@@ -70,13 +67,13 @@ def worksheet(
 @click.command(short_help="Grade the returned files, with partial credit.")
 @argument("folder", metavar="DIR", type=Path)
 @argument("submissions", type=Path)
-@option("--output", "-o", "path", metavar="FILE.csv", type=Path, default="grades.csv")
-def grade(folder: Path, submissions: Path, path: Path) -> int:
+@with_destination(metavar="FILE.csv", default="grades.csv")
+def grade(folder: Path, submissions: Path, path: Path, force: bool) -> int:
     """Grade SUBMISSIONS, a folder or a zip, against the worksheet folder DIR."""
     from iml_tutor.classroom.gradebook import grade_class
 
     with progress_shown():
-        summary = grade_class(folder, submissions, path)
+        summary = grade_class(folder, submissions, path, force=force)
     print_blocks(summary)
     return 0
 
@@ -94,10 +91,18 @@ def fill(paths: tuple[Path, ...]) -> int:
     if not files:
         raise TutorError(f"{paths[0]} holds no problem file, named *.toml.")
     forms = list(map(Form, files))
+    for file in files:
+        insist_on_writable(file)
     insist_on_a_terminal()
     FillApp(forms).run()
+    failures = []
     for form in forms:
-        form.save()
+        try:
+            form.save()
+        except TutorError as error:
+            failures.append(str(error))
+    if failures:
+        raise TutorError(" ".join(failures))
     write(f"Your answers are saved in {', '.join(path.name for path in files)}.\n")
     return 0
 

@@ -11,12 +11,13 @@ from click import argument, option
 from iml_tutor.cli import options
 from iml_tutor.cli.classroom import fill, grade, serve, worksheet
 from iml_tutor.cli.course import course
+from iml_tutor.cli.destination import with_destination
 from iml_tutor.cli.further import ale, counterfactual, surrogate
 from iml_tutor.cli.launch import open_app
 from iml_tutor.cli.terminal import complain, print_blocks, progress_shown, use_stand_ins
 from iml_tutor.errors import TutorError, choose
 from iml_tutor.phrases import listed
-from iml_tutor.saving import insist_on_writable, save
+from iml_tutor.saving import reserve_report
 
 if TYPE_CHECKING:
     from iml_tutor.cli.output import Output
@@ -82,7 +83,7 @@ def run(arguments: Sequence[str]) -> int:
 @option("--most-rows", metavar="N", type=int, help="With --all-rows: explain a sample of N.")
 @option("--plot", metavar="FEATURE", help="With --all-rows: the dependence plot's feature.")
 @option("--colour", "--color", metavar="FEATURE", help="With --all-rows: what colours that plot.")
-@option("--output", "-o", "path", metavar="FILE.csv", type=Path, help="With --all-rows: save them.")
+@with_destination(metavar="FILE.csv", help="With --all-rows: save them.")
 @options.with_study
 @options.with_output
 def shapley(
@@ -99,6 +100,7 @@ def shapley(
     plot: str | None,
     colour: str | None,
     path: Path | None,
+    force: bool,
     **game: Any,
 ) -> int:
     """Exact Shapley values of one prediction, with each marginal contribution."""
@@ -128,11 +130,9 @@ def shapley(
 
     from iml_tutor.cli.all_rows import show_all_rows
 
-    if path:
-        insist_on_writable(path, study.inputs)
-    with progress_shown():
-        result = study.all_rows(most_rows=most_rows, **game)
-    return show_all_rows(result, study, output, plot, colour, path)
+    return show_all_rows(
+        study, output, plot, colour, path, force=force, most_rows=most_rows, **game
+    )
 
 
 @tutor.command(short_help="Permutation importance: shuffle a column, and score.")
@@ -175,23 +175,23 @@ def pdp(
 
 
 @tutor.command(short_help="All methods on one model, as one HTML page.")
-@option("--output", "-o", "path", metavar="FILE.html", type=Path, default="report.html")
+@with_destination(metavar="FILE.html", default="report.html")
 @options.loss
 @options.repeats
 @options.groups
 @options.background
 @options.no_check
 @options.with_study
-def report(study: "Study", path: Path, no_check: bool, **settings: Any) -> int:
+def report(study: "Study", path: Path, force: bool, no_check: bool, **settings: Any) -> int:
     """Write one self-contained page: errors, importance, PDPs, Shapley values, library checks."""
     from iml_tutor.display.setting import about
     from iml_tutor.display.text import Facts
     from iml_tutor.reporting import make_report
 
-    insist_on_writable(path, study.inputs)
+    save = reserve_report(path, study.inputs, force=force)
     with progress_shown():
         made = make_report(study, check=not no_check, **settings)
-    save(path, made.html)
+    save(made.html)
     verdicts = Counter(check.status for check in made.checks)
     checks = ", ".join(f"{status}: {count}" for status, count in verdicts.items()) or "none"
     print_blocks([Facts(about(study) | {"Checks": checks, "Saved": str(path)})])
@@ -252,9 +252,9 @@ def verify(file: Path | None, form: str) -> int:
 
 @tutor.command(short_help="List the example problem files, or copy one out.")
 @argument("name", required=False)
-@option("--output", "-o", metavar="PATH", type=Path, help="Where to.  [default: NAME.toml, here]")
-def examples(name: str | None, output: Path | None) -> int:
+@with_destination(metavar="PATH", help="Where to.  [default: NAME.toml, here]")
+def examples(name: str | None, path: Path | None, force: bool) -> int:
     """List the example problem files, or copy one out to work on."""
     from iml_tutor.cli import problems
 
-    return problems.examples(name, output)
+    return problems.examples(name, path, force=force)

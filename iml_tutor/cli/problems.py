@@ -39,11 +39,11 @@ def verify(path: Path, form: str) -> int:
     return int(marking.first_wrong is not None)
 
 
-def examples(name: str | None, destination: Path | None) -> int:
+def examples(name: str | None, destination: Path | None, *, force: bool) -> int:
     from iml_tutor.exercises.examples import copy_example, examples
 
     if name:
-        path = str(copy_example(name, destination))
+        path = str(copy_example(name, destination, force=force))
         print_blocks(
             [Paragraph(f"Wrote {path}. Fill in its [answers], then run iml-tutor verify on it.")]
         )

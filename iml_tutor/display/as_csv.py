@@ -2,9 +2,12 @@
 
 import csv
 import io
+import math
+import re
 
 from iml_tutor.ids import step_id
 from iml_tutor.methods.all_rows import AllRows
+from iml_tutor.saving import EXCEL_MARK, Kind
 
 
 def shapley_csv(result: AllRows) -> str:
@@ -19,4 +22,31 @@ def shapley_csv(result: AllRows) -> str:
         table.labels, result.values.tolist(), predictions, strict=True
     ):
         writer.writerow([label, float(result.base.value), *values, prediction])
-    return text.getvalue()
+    return EXCEL_MARK + text.getvalue()
+
+
+def _is_shapley_csv(text: str) -> bool:
+    """It has our columns and no others, and each row still adds up to its prediction."""
+    rows = csv.reader(io.StringIO(text))
+    try:
+        _, base, *players, prediction = next(rows)
+        return (
+            (base, prediction) == ("v()", "prediction")
+            and all(player.startswith("phi(") for player in players)
+            and all(len(row) == len(players) + 3 and _adds_up(*row) for row in rows)
+        )
+    except (ValueError, csv.Error):
+        return False
+
+
+def _adds_up(label: str, *cells: str) -> bool:
+    *parts, prediction = numbers = list(map(float, cells))
+    slack = 1e-6 * sum(map(abs, numbers))  # some models predict in single precision
+    return (
+        bool(re.fullmatch(r"[\d-]+", label))
+        and tuple(map(repr, numbers)) == cells
+        and math.isclose(sum(parts), prediction, abs_tol=slack)
+    )
+
+
+SHAPLEY_CSV = Kind("table of Shapley values", [".csv"], _is_shapley_csv)

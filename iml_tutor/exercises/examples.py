@@ -3,7 +3,8 @@
 from importlib.resources import files
 from pathlib import Path
 
-from iml_tutor.errors import TutorError, choose
+from iml_tutor.errors import choose
+from iml_tutor.saving import Kind, refused, reserve
 
 
 def examples() -> dict[str, str]:
@@ -12,16 +13,12 @@ def examples() -> dict[str, str]:
     return {path.name.removesuffix(".toml"): path.read_text(encoding="utf-8") for path in paths}
 
 
-def copy_example(name: str, destination: Path | None) -> Path:
+def copy_example(name: str, destination: Path | None, *, force: bool = False) -> Path:
     texts = examples()
     name = choose(name.removesuffix(".toml"), list(texts), "example")
     path = destination or Path()
-    path = path / f"{name}.toml" if path.is_dir() else path
-    try:
-        with path.open("x", encoding="utf-8") as file:
-            file.write(texts[name])
-    except OSError as error:
-        raise TutorError(
-            f"{path} cannot be made ({error.strerror}). Choose another name with -o."
-        ) from error
+    with refused(path):
+        path = path / f"{name}.toml" if path.is_dir() else path
+    kind = Kind("copy of an example", [".toml"], lambda text: text in texts.values())
+    reserve(path, kind, force=force)(texts[name])
     return path

@@ -1,14 +1,20 @@
-"""A problem file whose answers are being typed in. All else in it stays as it is."""
+"""A problem file whose answers are being typed in. All else in it stays as it is.
+
+Another window or an editor may have it open too, so each save starts from the file as it is now.
+"""
 
 import threading
+from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import tomlkit
+from tomlkit.exceptions import TOMLKitError
 
 from iml_tutor.errors import TutorError, at
 from iml_tutor.exercises.files import parse_entries
 from iml_tutor.exercises.problem import read_problem
-from iml_tutor.saving import save
+from iml_tutor.saving import locked, save
 from iml_tutor.texts import read_text
 
 
@@ -22,25 +28,79 @@ class Form:
                     'It asks for nothing. Under [answers], add lines like "phi(A)" = "".'
                 )
             self.steps = [self.problem.calculation[key] for key in self.problem.answers]
-        self.path, self._document, self._saving = path, tomlkit.parse(f"{text}\n"), threading.Lock()
+        self.path, self._text, self._saving = path, text, threading.Lock()
         self.answers = {
             step.id: str(entry)
             for step, entry in zip(self.steps, self.problem.answers.values(), strict=True)
         }
-        self._saved = dict(self.answers)
+        self.saved = dict(self.answers)
+        """This window's answers at its last save."""
+        self._typed_here: set[str] = set()
         self.remark = text.partition("\n\n")[0] if text.startswith("#") else ""
         self.remark = " ".join(
             line[1:].strip() for line in self.remark.splitlines() if line[:1] == "#"
         )
         """The comment with which the file begins."""
 
-    def save(self) -> None:
+    def save(self) -> dict[str, str]:
+        """Returns the answers that were changed elsewhere, which stay in the file."""
         with self._saving:
-            if (answers := dict(self.answers)) == self._saved:
-                return
-            table = next(value for key, value in self._document.items() if key.lower() == "answers")
-            for key, step in zip(self.problem.answers, self.steps, strict=True):
-                if answers[step.id] != self._saved[step.id]:
-                    table[key] = answers[step.id]
-            save(self.path, tomlkit.dumps(self._document))
-            self._saved = answers
+            answers = dict(self.answers)
+            typed = {i: text for i, text in answers.items() if text != self.saved[i]}
+            try:
+                with locked(self.path):
+                    elsewhere = self._merge(answers)
+            except TutorError as error:
+                if not typed:
+                    return {}
+                unsaved = ", ".join(f"{step_id} = {text}" for step_id, text in typed.items())
+                raise TutorError(f"Not saved: {unsaved}. {error}") from error
+            self.saved = answers
+            return elsewhere
+
+    def _merge(self, answers: dict[str, str]) -> dict[str, str]:
+        with at(self.path.name):
+            text = read_text(self.path) if self.path.exists() else self._text
+            entries = _answers_in(parse_entries(text))
+            try:
+                document = tomlkit.parse(f"{text}\n")
+            except TOMLKitError as error:
+                raise TutorError(f"This is not valid TOML: {error}") from error
+        keys = {}
+        for key in entries:
+            with suppress(TutorError):
+                keys[self.problem.calculation[key].id] = key
+        elsewhere, written = {}, set()
+        for step_id, ours in answers.items():
+            key = keys.get(step_id, step_id)
+            theirs, known = str(entries.get(key, "")), self.saved[step_id]
+            # An editor that was opened earlier saves the blanks that it saw then.
+            is_wiped = not theirs and step_id in self._typed_here
+            if ours != theirs and (ours != known or is_wiped):
+                _enter(_answers_in(document), key, ours, "" if theirs == known else theirs)
+                written.add(step_id)
+            elif ours != theirs:
+                elsewhere[step_id] = theirs
+        if written:
+            text = tomlkit.dumps(document)
+            save(self.path, text)
+        self._text = text.removesuffix("\n")
+        self._typed_here = (self._typed_here | written) - elsewhere.keys()
+        return elsewhere
+
+
+def _answers_in(entries: dict[str, Any]) -> Any:
+    table = next((value for key, value in entries.items() if key.lower() == "answers"), None)
+    if not isinstance(table, dict):
+        raise TutorError("Its [answers] are gone. Put that line back.")
+    return table
+
+
+def _enter(table: Any, key: str, answer: str, rival: str) -> None:
+    """An answer to the same step from elsewhere, which this window never showed, is noted."""
+    table[key] = answer
+    if rival:
+        entry = table.item(key)
+        # The lines of a table in braces cannot have comments of their own.
+        entry = table if isinstance(table, tomlkit.items.InlineTable) else entry
+        entry.comment(f"{entry.trivia.comment} # typed elsewhere: {rival!r}".strip())

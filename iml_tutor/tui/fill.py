@@ -1,15 +1,16 @@
 """Filling in problem files: the problem above, its blanks below, and nothing marked."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
-from textual import on, work
+from textual import events, on, work
 from textual.app import App, ComposeResult
 from textual.widgets import Input
 
 from iml_tutor.display.palette import printable
 from iml_tutor.display.problem import givens
 from iml_tutor.display.text import Paragraph, faint
-from iml_tutor.errors import at
+from iml_tutor.errors import TutorError, at
 from iml_tutor.exercises.filling import Form
 from iml_tutor.exercises.typed import read_number
 from iml_tutor.tui.lane import Lanes
@@ -36,7 +37,19 @@ class FillScreen(AnswersScreen):
     @on(Input.Changed)
     @work(group="save")
     async def _save(self, message: Input.Changed) -> None:
-        await self.attempt(self.form.save)
+        self._show(await self.attempt(self.form.save) or {})
+
+    @on(events.DescendantFocus)
+    @work(group="save")
+    async def _catch_up(self, event: events.DescendantFocus) -> None:
+        """This also happens when the window itself is returned to."""
+        with suppress(TutorError):  # typing has already said so
+            self._show(await self.lanes.quick.run(self.form.save))
+
+    def _show(self, typed_elsewhere: dict[str, str]) -> None:
+        for box in self.query(Input):
+            if box.name in typed_elsewhere and box.value == self.form.saved[box.name]:
+                box.value = typed_elsewhere[box.name]
 
     @work(exclusive=True)
     async def action_submit(self) -> None:  # type: ignore[override]

@@ -52,7 +52,7 @@ def rightly(sheets, paper):
 
 
 def gradebook(path):
-    with path.open(encoding="utf-8") as file:
+    with path.open(encoding="utf-8-sig") as file:
         return {row["id"].lstrip("'"): row for row in csv.DictReader(file)}
 
 
