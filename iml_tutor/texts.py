@@ -1,5 +1,6 @@
 """Reading a text file that somebody typed."""
 
+import logging
 from pathlib import Path
 
 from iml_tutor.errors import TutorError
@@ -19,13 +20,20 @@ def read_bytes(path: Path, limit: int) -> bytes:
 
 
 def decoded(data: bytes) -> str:
-    from charset_normalizer import from_bytes
+    """From the encodings that Notepad and Excel offer. UTF-16 is known by its byte-order mark."""
+    from bs4.dammit import UnicodeDammit
 
-    # These are the encodings that Notepad and Excel offer. No text is too untidy to be read.
-    text = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10).best()
-    if text is None:
-        raise TutorError("It is not a text file. Save it as plain text, in UTF-8.")
-    return str(text)
+    logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # it warns even of an empty file
+    read = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
+    text = read.unicode_markup or ""
+    # If none fits, it goes on to what the text declares, to a guess, and to dropping bytes.
+    fits = (read.original_encoding or "").startswith(("utf-", "windows-1252"))
+    if not fits or (text and read.contains_replacement_characters) or "\0" in text:
+        raise TutorError(
+            "It is not a text file in UTF-8, UTF-16 or Windows-1252. "
+            "Save it as plain text or CSV, in UTF-8."
+        )
+    return text
 
 
 def read_text(path: Path) -> str:

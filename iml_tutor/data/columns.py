@@ -3,12 +3,12 @@
 import re
 import unicodedata
 from collections import Counter
-from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
 
-from iml_tutor.data.numbers import UNITS, dates_in, looks_like_date, marks_that_fit, numbers_in
+from iml_tutor.data.dates import dates_in, looks_like_date
+from iml_tutor.data.numbers import UNITS, marks_that_fit, numbers_in, plain_numbers
 from iml_tutor.data.table import GAP, LARGEST_NUMBER, Column
 from iml_tutor.errors import TutorError
 from iml_tutor.notation import Array
@@ -40,46 +40,39 @@ class Read(NamedTuple):
 
 
 def read_column(name: str, cells: Array, usual_mark: str | None, *, as_words: bool = False) -> Read:
-    if not as_words and usual_mark and (numbers := _plain_numbers(cells, usual_mark)) is not None:
+    if not as_words and usual_mark and (numbers := plain_numbers(cells, usual_mark)) is not None:
         return Read(_number_column(name, numbers), numbers)
     places: dict[str, int] = {}
     inverse = np.array([places.setdefault(cell, len(places)) for cell in cells.tolist()])
     texts, counts = list(places), np.bincount(inverse)
     filled = [n for n, text in enumerate(texts) if text and text.casefold() not in GAP_WORDS]
+
+    def row_of(text: str) -> int:
+        return int((inverse == places[text]).argmax()) + 1
+
     for kind, fits in [("numbers", marks_that_fit), ("dates", looks_like_date)]:
         strays = [n for n in filled if not fits(texts[n])]
         if as_words or not filled or 2 * counts[strays].sum() > counts[filled].sum():
             continue
         if strays:
             raise TutorError(
-                f"It holds {kind}, but row {(inverse == strays[0]).argmax() + 1} has "
+                f"It holds {kind}, but row {row_of(texts[strays[0]])} has "
                 f"{texts[strays[0]][:40]!r}. Mend or clear that cell, or name the column in "
                 "--categories."
             )
         codes, spelt = np.full(len(texts), np.nan), [texts[n] for n in filled]
+        notes = [f"In {name}, {t!r} is a gap." for t in texts if t.casefold() in GAP_WORDS][:1]
         if kind == "dates":
-            codes[filled], column = dates_in(spelt), Column(name, is_date=True)
+            codes[filled], span = dates_in(spelt)
+            column = Column(name, is_date=True)
+            notes += [f"In {name}, two-digit years are read as {span}."] if span else []
         else:
-            codes[filled] = numbers_in(spelt, usual_mark)
+            codes[filled] = numbers_in(spelt, usual_mark, row_of)
             unit = "".join(sorted({*UNITS} & {*"".join(spelt)}))
             column = _number_column(name, codes, unit)
-        words = [text for text in texts if text.casefold() in GAP_WORDS]
-        return Read(column, codes[inverse], f"In {name}, {words[0]!r} is a gap." if words else "")
+        return Read(column, codes[inverse], " ".join(notes))
     column, codes, note = _categories(name, texts, counts, merge=not as_words)
     return Read(column, codes[inverse], note)
-
-
-def _plain_numbers(cells: Array, mark: str) -> Array | None:
-    """Most columns of most files, at NumPy's speed."""
-    if mark == ",":
-        if (np.strings.find(cells, ".") >= 0).any():
-            return None
-        cells = np.strings.replace(cells, ",", ".")
-    with suppress(ValueError):
-        numbers = np.where(cells == "", "nan", cells).astype(float)
-        is_plain = (np.isfinite(numbers) == (cells != "")) & (np.strings.find(cells, "_") < 0)
-        return numbers if is_plain.all() else None
-    return None
 
 
 def _number_column(name: str, numbers: Array, unit: str = "") -> Column:

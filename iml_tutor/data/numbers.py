@@ -1,8 +1,8 @@
-"""Columns of numbers and of dates, however they are spelt."""
+"""Columns of numbers, however they are spelt."""
 
 import re
-from collections.abc import Iterable, Sequence
-from functools import partial
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 
 import numpy as np
 
@@ -13,16 +13,15 @@ UNITS = "$€£¥%"
 _TIDY = str.maketrans("−–", "--", f"{UNITS}'’")
 _SPELLINGS = {
     mark: re.compile(
-        rf"[+-]?(?:(?:[1-9]\d{{0,2}}(?:[{other}\s]\d{{3}})+|\d+)(?:[{mark}]\d*)?|[{mark}]\d+)"
-        r"(?:[eE][+-]?\d+)?"
+        rf"[+-]?(?:[1-9]\d{{0,2}}(?:(?:[{other}]\d{{3}})+|(?:\s\d{{3}})+)(?:[{mark}]\d*)?"
+        rf"|(?:\d+(?:[{mark}]\d*)?|[{mark}]\d+)(?:[eE][+-]?\d+)?)"
     )
     for mark, other in [(".", ","), (",", ".")]
 }
-_DATE = re.compile(
-    r"(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](?:\d\d){1,2}"
-    r"|(?:\d\d?\.?[- ][A-Za-z]{3,9}\.?|[A-Za-z]{3,9}\.? \d\d?),?[- ](?:\d\d){1,2})"
-    r"(?:,?[T ]\d\d?:\d\d.*)?"
-)
+
+
+class ShownMark(str):
+    """A decimal mark that some number shows, as 0.5 does. A plain string is only presumed."""
 
 
 def _bare(text: str) -> str:
@@ -38,49 +37,82 @@ def marks_that_fit(text: str) -> str:
 
 
 def decimal_marks_in(texts: Iterable[str]) -> set[str]:
-    return {marks for marks in map(marks_that_fit, texts) if len(marks) == 1}
+    return {ShownMark(marks) for marks in set(map(marks_that_fit, texts)) if len(marks) == 1}
 
 
-def numbers_in(texts: Sequence[str], usual_mark: str | None) -> Array:
+def plain_numbers(cells: Array, mark: str) -> Array | None:
+    """Most columns of most files, at NumPy's speed. None for those that need `numbers_in`."""
+    pointed = cells
+    if mark == ",":
+        if (np.strings.find(cells, ".") >= 0).any():
+            return None
+        pointed = np.strings.replace(cells, ",", ".")
+    with suppress(ValueError):
+        is_empty = cells == ""
+        numbers = np.where(is_empty, "nan", pointed).astype(float)
+        is_plain = (np.isfinite(numbers) != is_empty) & (np.strings.find(cells, "_") < 0)
+        if is_plain.all() and not _could_be_thousands(cells, numbers, mark):
+            return numbers
+    return None
+
+
+def numbers_in(texts: Sequence[str], usual_mark: str | None, row_of: Callable[[str], int]) -> Array:
     """`usual_mark` is that of the rest of the table, for a column that could go either way."""
     marks = decimal_marks_in(texts)
     if len(marks) > 1:
         point, comma = (next(t for t in texts if marks_that_fit(t) == mark) for mark in ".,")
         raise TutorError(f"It mixes decimal points and commas: {point}, {comma}. Use one kind.")
-    mark = marks.pop() if marks else usual_mark
-    if mark is None and (doubtful := next((t for t in texts if re.search("[.,]", t)), None)):
-        whole, decimal = (re.sub("[.,]", by, doubtful) for by in ("", "."))
-        raise TutorError(
-            f"{doubtful} could mean {whole} or the decimal {decimal}. "
-            "Save the column without thousands separators, or with four decimals."
-        )
+    mark, bare = marks.pop() if marks else usual_mark, list(map(_bare, texts))
     thousands = re.compile(r"[.\s]" if mark == "," else r"[,\s]")
-    return np.array([float(thousands.sub("", _bare(text)).replace(",", ".")) for text in texts])
+    numbers = np.array([float(thousands.sub("", text).replace(",", ".")) for text in bare])
+    if mark is None or _could_be_thousands(np.array(bare, np.dtypes.StringDType()), numbers, mark):
+        _refuse_any_with(mark or ".,", texts, row_of)
+    _refuse_some_percentages(texts, numbers, row_of)
+    return numbers
 
 
-def looks_like_date(text: str) -> bool:
-    return bool(_DATE.fullmatch(text))
+def _could_be_thousands(texts: Array, numbers: Array, mark: str) -> bool:
+    """Whether `numbers`, read with this decimal mark, may be misread: 1.100 beside 950."""
+    sizes = np.abs(numbers)
+    if (
+        (sizes > np.floor(sizes)) & ((sizes < 1) | (sizes > 1000))
+    ).any():  # as most columns tell at once
+        return False
+    places = np.strings.find(texts, mark)
+    has_mark = places >= 0
+    if not has_mark.any() or (np.strings.str_len(texts) - places != len(".100"))[has_mark].any():
+        return False
+
+    ends_in_zero = np.strings.endswith(texts, "0")[has_mark]
+    largest_whole = np.nanmax(sizes[~has_mark], initial=0)
+    # As a ratio, a number above 32 × 1.1 is nearer to 1100 than to 1.1.
+    is_nearer_to_thousands = largest_whole > 32 * sizes[has_mark].min()
+    if largest_whole and ends_in_zero.any():  # a program that wrote 1.100 would write 950.000
+        is_odd = is_nearer_to_thousands or largest_whole >= 100
+    else:
+        is_odd = (is_nearer_to_thousands or ends_in_zero.all()) and not isinstance(mark, ShownMark)
+    return bool(is_odd) and not decimal_marks_in(set(texts[has_mark].tolist()))
 
 
-def dates_in(texts: Sequence[str]) -> Array:
-    """As seconds from 1970."""
-    import pandas as pd
-
-    order = [re.match(r"(\d\d?)([-/.])(\d\d?)\2", text) for text in texts]
-    pairs = [(int(found[1]), int(found[3]), found[2], found.string) for found in order if found]
-    day_first = any(first > 12 or mark == "." for first, _, mark, _ in pairs)
-    month_first = any(second > 12 for _, second, _, _ in pairs)
-    if day_first == month_first and (unclear := [text for a, b, _, text in pairs if a != b]):
+def _refuse_any_with(marks: str, texts: Sequence[str], row_of: Callable[[str], int]) -> None:
+    if doubtful := next((text for text in texts if re.search(f"[{marks}]", text)), None):
+        whole, decimal = (re.sub("[.,]", by, _bare(doubtful)) for by in ("", "."))
         raise TutorError(
-            f"In dates such as {unclear[0]}, day and month cannot be told apart. "
-            "Write them year first, as 2011-09-07."
+            f"In row {row_of(doubtful)}, {doubtful} could mean {whole} or the decimal "
+            f"{float(decimal):g}. Save the column without thousands separators, or with four "
+            "decimals."
         )
-    # Dates that begin with the year go on with the month, whatever the others do.
-    year_first = np.array([text[:4].isdecimal() for text in texts])
-    read = partial(pd.to_datetime, texts, format="mixed", utc=True, errors="coerce")
-    moments = read(yearfirst=True) if year_first.any() else read(dayfirst=day_first)
-    if year_first.any() and not year_first.all():
-        moments = moments.where(year_first, read(dayfirst=day_first))
-    if moments.hasnans:
-        raise TutorError(f"{texts[moments.isna().argmax()]!r} is no date. Mend it, or clear it.")
-    return np.asarray((moments - pd.Timestamp(0, tz="UTC")).total_seconds())
+
+
+def _refuse_some_percentages(
+    texts: Sequence[str], numbers: Array, row_of: Callable[[str], int]
+) -> None:
+    """Beside 12%, a bare 0.5 may be 50% or 0.5%. Only 0 is the same either way."""
+    others = [text for text, number in zip(texts, numbers.tolist(), strict=True) if number]
+    signed = next((text for text in texts if "%" in text), None)
+    bare = next((text for text in others if "%" not in text), None)
+    if signed and bare:
+        raise TutorError(
+            f"It mixes percentages and plain numbers: {signed} in row {row_of(signed)}, {bare} in "
+            f"row {row_of(bare)}. Write all of them with %, or none."
+        )

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from iml_tutor.data.markdown import is_markdown, markdown_rows
 from iml_tutor.errors import TutorError, folded
 from iml_tutor.notation import Array, counted
 from iml_tutor.progress import report
@@ -22,7 +23,7 @@ ROWS_SEARCHED = 100
 ROWS_AT_ONCE = 5000
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 TEXT = np.dtypes.StringDType()
-_SUMMING_UP = re.compile(r"(?i)(grand )?(totals?|sum|summe|gesamt):?")
+_CLOSING = re.compile(r"(?i)(grand )?(totals?|sum|summe|gesamt):?|```")
 
 Row = list[str]
 
@@ -52,13 +53,13 @@ def read_sheet(path: Path, wanted: str | None, *, is_key: bool = False) -> Sheet
         return _from_workbook(data, wanted, is_key)
     from clevercsv import Detector
 
-    if "\0" in (text := decoded(data)):
-        raise TutorError("It is not a text file. Save it as CSV or xlsx.")
-    lines = io.StringIO(text, newline=None)
+    lines = io.StringIO(decoded(data), newline=None)
     sample = "".join(line[:5000] for line in islice(filter(str.strip, lines), ROWS_SEARCHED))
+    lines.seek(0)
+    if is_markdown(sample.split("\n")):
+        return _table_in(markdown_rows(lines), wanted, is_key)._replace(delimiter="|")
     dialect = Detector().detect(sample, delimiters=[*",;\t|"]) if sample else None
     delimiter = (dialect and dialect.delimiter) or ","
-    lines.seek(0)
     rows = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
     try:
         return _table_in(rows, wanted, is_key)._replace(delimiter=delimiter)
@@ -69,10 +70,7 @@ def read_sheet(path: Path, wanted: str | None, *, is_key: bool = False) -> Sheet
 
 
 def _from_workbook(data: bytes, wanted: str | None, is_key: bool) -> Sheet:
-    from python_calamine import CalamineError, CalamineWorkbook
-
-    def text(cell: object) -> str:
-        return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell)
+    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
@@ -81,19 +79,33 @@ def _from_workbook(data: bytes, wanted: str | None, is_key: bool) -> Sheet:
         ]
     except CalamineError as error:
         raise TutorError(f"It is not a workbook ({error}). Save it again, or as CSV.") from error
-    named = [
-        sheet
-        for sheet in sheets
-        if sheet.height
-        for row in islice(sheet.iter_rows(), ROWS_SEARCHED)
-        if _holds(list(map(text, row)), wanted)
-    ]
-    if not (sheet := next(iter(named or [s for s in sheets if s.height]), None)):
+    hidden = {
+        each.name for each in book.sheets_metadata if each.visible != SheetVisibleEnum.Visible
+    }
+    if not (filled := [sheet for sheet in sheets if sheet.height]):
         raise TutorError("It is empty.")
+    if not (visible := [sheet for sheet in filled if sheet.name not in hidden]):
+        raise TutorError(f"It is empty but for the hidden sheet {filled[0].name!r}. Unhide that.")
+    named = (
+        sheet
+        for sheet in visible
+        for row in islice(sheet.iter_rows(), ROWS_SEARCHED)
+        if _holds(list(map(_text_of, row)), wanted)
+    )
+    sheet = next(named, visible[0])
     refuse_too_large(sheet.height - 1, sheet.width)
-    table = _table_in((list(map(text, row)) for row in sheet.iter_rows()), wanted, is_key)
-    which = [f"Of its {len(sheets)} sheets, {sheet.name!r} was read."] if len(sheets) > 1 else []
+    table = _table_in((list(map(_text_of, row)) for row in sheet.iter_rows()), wanted, is_key)
+    count = f"{len(sheets)} sheets" + (f" ({len(hidden)} hidden)" if hidden else "")
+    which = [f"Of its {count}, {sheet.name!r} was read."] if len(sheets) > 1 else []
     return table._replace(notes=(*which, *table.notes))
+
+
+def _text_of(cell: object) -> str:
+    """A workbook's number is in no doubt, so 1.125 gets a fourth decimal, lest it seem 1125."""
+    if not isinstance(cell, float):
+        return str(cell)
+    text = str(int(cell) if cell.is_integer() else cell)
+    return f"{text}0" if text[-4:-3] == "." and 1 < abs(cell) < 1000 else text
 
 
 def _filled(row: Row) -> int:
@@ -174,7 +186,7 @@ class _Body:
         is_remark = width > 1 and re.search(r"[^\W\d].* ", first) and _filled(row) == 1
         if self._key is not None and "".join(row[self._key : self._key + 1]).strip():
             return False
-        return bool(_SUMMING_UP.fullmatch(first) or (is_remark and (width > 2 or len(row) == 1)))
+        return bool(_CLOSING.fullmatch(first) or (is_remark and (width > 2 or len(row) == 1)))
 
     def _fitted(self, row: Row) -> Row:
         self.count, width = self.count + 1, len(self.header)
