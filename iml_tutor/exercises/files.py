@@ -11,6 +11,7 @@ from iml_tutor.texts import read_text
 
 # What a line that TOML rejects most likely meant, and how to write that.
 _REMEDIES = [
+    (r"^\s*```", "Delete the lines that begin with ```."),
     (r"[“”‘’„]", 'Use straight quotes, ", in place of curly ones.'),
     (r"""^\s*[^"'=#\s\[][^"'=]*[(,|]""", 'Put a step id or a coalition in quotes: "phi(A)" = 2.'),
     (r"=\s*(#.*)?$", 'Type a value after the =, or "" to leave it blank.'),

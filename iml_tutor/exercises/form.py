@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple
 
+from iml_tutor.data.markdown import is_markdown, markdown_rows
 from iml_tutor.errors import TutorError, at
 from iml_tutor.exercises.read_tree import DEEPEST_TREE
 
@@ -55,9 +56,12 @@ def _worth(text: str) -> Entries:
 
 
 def _table(text: str) -> Entries:
-    header, *rows = _lines(text)
-    mark = next((mark for mark in "\t;|," if mark in header), None)
-    cells = [[cell.strip() for cell in line.strip("|").split(mark)] for line in [header, *rows]]
+    lines = _lines(text)
+    if is_markdown(lines):
+        cells = list(markdown_rows(line for line in lines if "|" in line))
+    else:
+        mark = next((mark for mark in "\t;|," if mark in lines[0]), None)
+        cells = [[cell.strip() for cell in line.strip("|").split(mark)] for line in lines]
     return {"columns": cells[0], "rows": cells[1:]}
 
 

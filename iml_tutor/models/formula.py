@@ -7,6 +7,7 @@ may hold is turned into a small function here, and every other kind is refused.
 import ast
 import math
 import operator
+import re
 import warnings
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
@@ -91,6 +92,19 @@ def _light(value: Number) -> Number | int:
     return value.numerator if isinstance(value, Fraction) and value.denominator == 1 else value
 
 
+def _refuse_unusable_names(text: str, names: Sequence[str]) -> None:
+    """A player called 1, or a column called a-b, would be taken for a number or a difference."""
+    unquoted = re.sub(r"""(['"]).*?\1""", "", text)
+    are_numbered = all(name.isdecimal() for name in names)
+    for name in (name for name in names if not name.isidentifier()):
+        if are_numbered or re.search(rf"(?<![\w.]){re.escape(name)}(?![\w.])", unquoted):
+            fault = "is a number" if name.isdecimal() else "cannot be a name"
+            raise TutorError(
+                f"In a formula, {name!r} {fault}. Name the players or columns, each with one "
+                "word that begins with a letter, such as A, x1 or floor_area."
+            )
+
+
 class Formula(Model):
     def __init__(
         self,
@@ -102,6 +116,7 @@ class Formula(Model):
             raise TutorError(f"The formula is longer than {LONGEST_FORMULA} characters.")
         self.text = " ".join(text.split())
         self.columns = tuple(columns)
+        _refuse_unusable_names(self.text, [column.name for column in columns])
         self.used: set[int] = set()
         self._source = self.text.translate(_AS_TYPED)
         self._read_number = read_number

@@ -10,9 +10,11 @@ from iml_tutor.exercises.form import FORMS, entries_from_form
 from iml_tutor.exercises.problem import read_problem
 from iml_tutor.methods.axioms import dummies, symmetric_players
 from iml_tutor.reference.ask import library_check
+from iml_tutor.texts import read_text
 from tests.support import assert_sound
 
 EXAMPLES = Path(__file__).parent / "examples"
+CASES = Path(__file__).parents[1] / "cases" / "problems"
 SMALL_EXAMPLES = [name for name in examples() if name != "security-council"]
 
 
@@ -100,6 +102,53 @@ def test_files_saved_by_notepad_work(encoding, tutor_json, tmp_path):
     assert tutor_json("verify", tmp_path / "p.toml")["answers"][0]["id"] == "phi(Zoë)"
 
 
+def test_a_true_minus_sign_is_read(tutor_json):
+    assert tutor_json("verify", CASES / "minus.toml")["answers"][0]["verdict"] == "right"
+
+
+@pytest.mark.parametrize("name", examples())
+def test_a_minus_sign_changes_nothing_else_in_a_file(name, tmp_path):
+    text = f"# −\n{examples()[name]}"
+    (tmp_path / "p.toml").write_text(text, encoding="utf-8")
+    assert read_text(tmp_path / "p.toml") == text.rstrip("\n")
+
+
+def test_numbered_players_in_a_formula_are_refused(tutor):
+    status, _, errors = tutor("solve", CASES / "numbered-players.toml")
+    assert status == 2
+    assert "'1' is a number. Name the players" in errors
+
+
+def with_columns(names, model):
+    return f"""method = "pdp"
+        columns = {names}
+        rows = [[1, 2, 3]]
+        grid = {{ "{names[0]}" = [5] }}
+        {model}"""
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'method="game"\nplayers=["A", "2"]\nworth="A + 2"',
+        'method="kernel"\nplayers=[1, 2]\nworth="x1 + x2"',
+        with_columns(["a", "2020", "2021"], 'model = "a + 2021 - 2020"'),
+        with_columns(["a", "b", "a-b"], 'model = "2 * a-b"'),
+        with_columns(["a", "b", "3"], 'tree = {split = "3 > a", yes.value = 1, no.value = 0}'),
+    ],
+)
+def test_a_name_that_reads_as_arithmetic_is_refused(text):
+    with pytest.raises(TutorError, match="Name the players or columns"):
+        calculation(text)
+
+
+def test_such_names_do_no_harm_outside_a_formula():
+    game = calculation('method="game"\nplayers=[1, 2]\nworth={1 = 1, 2 = 3, "1,2" = 6}')
+    assert list(game.values) == [2, 4]
+    text = with_columns(["a", "floor area", "2"], 'model = "2.5*a + 12*floor_area"')
+    assert calculation(text)["pd(a=5)"].value == 36.5
+
+
 @pytest.mark.parametrize("key", ["B,A", "{A, B}", "AB", "a + b"])
 def test_a_coalition_may_be_written_as_books_do(key):
     assert calculation(edited("taxi", '"A,B" = 12', f'"{key}" = 13'))["v(A,B)"].value == 13
@@ -119,6 +168,7 @@ def test_a_coalition_may_be_written_as_books_do(key):
         ("taxi", '"phi(A)"', "phi(A)", "line 17"),
         ("taxi", '"1/6"', "1/6", "in quotes"),
         ("taxi", '"1/6"', "“1/6”", "straight quotes"),
+        ("taxi", "method", "```toml\nmethod", "Delete the lines"),
         ("taxi", '"game"', '"gaem"', "Did you mean 'game'"),
         ("taxi", "players", "player", "Did you mean 'players'"),
         ("taxi", '"B", "C"]', '"B", "A"]', "stands twice"),
@@ -184,6 +234,8 @@ def form(method, **texts):
         ("treeshap", {"Tree": "X <= 100\nno: 8 (3)\nyes: 4 1"}, "v()", 7),
         ("shapley", {}, "v(size)", 302.5),
         ("shapley", {"Table": "a;b\n1,5;2", "Model": "a*b", "Explain": "a=2,5, b=1"}, "v(a)", 5),
+        ("pdp", {"Table": "size | garden\n:-- | --:\n1 | 0\n2 | 1"}, "pd(size=80)", 300),
+        ("pdp", {"Table": "```\n|size|garden|\n|-|-|\n|1|1|\n```"}, "pd(size=80)", 340),
         ("pdp", {"Model": "size < 50\nyes: 1\nno: 2"}, "pd(size=80)", 2),
         ("importance", {}, "importance(size)", Fraction(140, 3)),
     ],

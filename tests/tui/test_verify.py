@@ -1,4 +1,5 @@
-from textual.widgets import TextArea
+from textual.events import Paste
+from textual.widgets import Tabs, TextArea
 
 from iml_tutor.exercises.filling import Form
 from iml_tutor.tui.fill import FillApp
@@ -27,6 +28,20 @@ async def test_a_faulty_problem_stays_on_screen_with_its_message():
         await learner.press("tab", "end", ",", " ", "q", "ctrl+n")
         assert learner.app.screen.query(TextArea).first().text == "A, B, C, q"
         assert "No worth is given" in learner.screen_text
+
+
+@in_event_loop
+async def test_a_markdown_table_is_pasted_into_the_form():
+    async with learner_at(start="verify") as learner:
+        learner.app.screen.query_one(Tabs).active = "pdp"
+        await learner.settle()
+        box = learner.app.screen.query_one("#form-pdp").query(TextArea).first()
+        box.focus().select_all()
+        await learner.settle()
+        learner.app.post_message(Paste("| size | garden |\n|:---|---:|\n| 1 | 0 |\n| 2 | 1 |\n"))
+        await learner.settle()
+        await learner.press("ctrl+n", "2", "0", "0", "enter", "3", "0", "0", "ctrl+n")
+        assert "All 2 answers are right" in learner.screen_text
 
 
 @in_event_loop
