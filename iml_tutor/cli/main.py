@@ -15,5 +15,9 @@ def main() -> None:
         sys.exit(open_app())
 
     from iml_tutor.cli.commands import run
+    from iml_tutor.cli.streams import guard_streams
 
-    sys.exit(run(sys.argv[1:]))
+    guard_streams()
+    status = run(sys.argv[1:])
+    sys.stdout.flush()  # while a failure can still change the status
+    sys.exit(status)

@@ -1,7 +1,5 @@
 """Writing to whatever stands at the other end: a terminal, a pipe, an old console."""
 
-import codecs
-import io
 import os
 import sys
 import threading
@@ -12,6 +10,7 @@ from contextlib import contextmanager
 from rich.console import Console
 from rich.segment import Segment, Segments
 
+from iml_tutor.cli.stand_ins import STAND_INS, with_stand_ins
 from iml_tutor.display.cells import Block, Room, laid_out
 from iml_tutor.display.palette import printable, segment
 from iml_tutor.progress import reported_to
@@ -21,80 +20,35 @@ LINES_PER_WRITE = 500
 SECONDS_BEFORE_PROGRESS = 0.3
 SECONDS_BETWEEN_LOGGED_PROGRESS = 3.0
 
-# One character for one, so that tables and pictures keep their shape.
-_STAND_INS = {
-    glyph: stand_in
-    for stand_in, glyphs in {
-        "*": "●•",
-        "o": "○",
-        "#": "■█",
-        "%": "▓",
-        "=": "▒",
-        ":": "░▃▄▅",
-        ".": "▁▂…·",
-        "|": "│┃▆▇",
-        "+": "┤├┬└┘┌┐✓",
-        "-": "─−–",
-        ">": "▶→›",
-        "<": "◀≤",
-        "^": "↑",
-        "x": "×✗",
-        "~": "≈±",
-        "!": "≠",
-        "V": "√",
-        "2": "²",
-        " ": "°",
-    }.items()
-    for glyph in glyphs
-}
-
-
-def _stand_in(error: UnicodeError) -> tuple[str, int]:
-    assert isinstance(error, UnicodeEncodeError)
-    missing = error.object[error.start : error.end]
-    text = "".join("." if "\u2800" < c <= "\u28ff" else _STAND_INS.get(c, "?") for c in missing)
-    return text, error.end
-
-
-codecs.register_error("stand-ins", _stand_in)
-
 
 def use_stand_ins() -> None:
-    """Lets a console that is not UTF-8 show a plain character for each one that it lacks."""
+    """Files and pipes get UTF-8, unless PYTHONIOENCODING asks for something else.
+
+    A console keeps its own encoding, and shows plain characters for those that it lacks.
+    """
+    is_asked_for = bool(os.environ.get("PYTHONIOENCODING", "").partition(":")[0])
     for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="stand-ins")
+        if hasattr(stream, "reconfigure"):
+            encoding = stream.encoding if is_asked_for or stream.isatty() else "utf-8"
+            stream.reconfigure(encoding=encoding, errors=STAND_INS)
 
 
 def write(text: str) -> None:
-    try:
-        sys.stdout.write(text)
-        sys.stdout.flush()
-    except BrokenPipeError:
-        _leave_quietly()
-
-
-def _leave_quietly() -> None:
-    """The reader has had enough, as `head` does. That is no failure."""
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes once more
-    raise SystemExit(0)
-
-
-class _Console(Console):
-    def on_broken_pipe(self) -> None:
-        self.quiet = True
-        _leave_quietly()
+    sys.stdout.write(text)
+    sys.stdout.flush()
 
 
 def print_blocks(blocks: Sequence[Block]) -> None:
-    console = _Console()
+    console = Console()
+    lacks_glyphs = not console.encoding.startswith("utf")
     pending: list[Segment] = []
     count = 0
     for block, lines in laid_out(blocks, Room(console.width, 0)):
         if block and block.stretches:
             lines = block.lines(Room(console.width, CHART_HEIGHT))
         for line in lines:
-            pending += [*(segment(cell, "terminal") for cell in line), Segment.line()]
+            cells = with_stand_ins(line, console.encoding) if lacks_glyphs else line
+            pending += [*(segment(cell, "terminal") for cell in cells), Segment.line()]
             count += 1
             if count % LINES_PER_WRITE == 0:
                 console.print(Segments(pending), crop=False)

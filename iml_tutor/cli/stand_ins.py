@@ -1,0 +1,90 @@
+"""Plain characters for a console that lacks ours. None of them changes what is said."""
+
+import codecs
+import re
+import unicodedata
+
+from rich.cells import cell_len
+
+from iml_tutor.display.cells import Line
+
+STAND_INS = "stand-ins"  # the name of the error handler, for `str.encode` and for streams
+
+# In pictures it is one character for one, so that they keep their shape.
+_IN_PICTURES = {
+    "*": "●•",
+    "o": "○",
+    "#": "■█",
+    "%": "▓",
+    "=": "▒",
+    ":": "░▃▄▅",
+    ".": "▁▂·",
+    "|": "│┃▆▇",
+    "+": "┤├┬└┘┌┐✓",
+    "x": "✗",
+    "-": "─",
+    ">": "▶›",
+    "<": "◀",
+    "^": "↑",
+    "v": "↓",
+}
+_IN_TEXT = {
+    "<=": "≤",
+    ">=": "≥",
+    "!=": "≠",
+    "~": "≈",
+    "+/-": "±",
+    "-": "−–—",
+    "*": "×",
+    "/": "÷",
+    "^2": "²",
+    "^3": "³",
+    "sqrt ": "√",
+    "inf": "∞",
+    "{}": "∅",
+    "->": "→",
+    "<-": "←",
+    "...": "…",
+    "deg ": "°",
+    "EUR": "€",
+    "GBP": "£",
+    "'": "‘’",
+    '"': "“”„",
+    " ": "\N{NO-BREAK SPACE}",
+}
+_PLAIN = {
+    glyph: plain for plain, glyphs in [*_IN_PICTURES.items(), *_IN_TEXT.items()] for glyph in glyphs
+}
+
+
+def _plain(glyph: str) -> str:
+    if glyph in _PLAIN:
+        return _PLAIN[glyph]
+    if "\u2800" < glyph <= "\u28ff":  # the dots of a curve
+        return "."
+    letter = unicodedata.normalize("NFD", glyph)[0]  # é is an e with an accent
+    return letter if letter.isascii() and letter.isalpha() else "?"
+
+
+def _stand_in(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeEncodeError)
+    return "".join(map(_plain, error.object[error.start : error.end])), error.end
+
+
+codecs.register_error(STAND_INS, _stand_in)
+
+
+def with_stand_ins(line: Line, encoding: str) -> Line:
+    """What longer stand-ins add is taken from the next gaps, so that columns stay in place."""
+    excess, cells = 0, []
+    for cell in line:
+        text = ""
+        for part in re.split("( {2,})", cell.text):
+            if part.startswith("  "):
+                plain = " " * max(1, len(part) - excess)
+            else:
+                plain = part.encode(encoding, STAND_INS).decode(encoding)
+            excess += cell_len(plain) - cell_len(part)
+            text += plain
+        cells.append(cell._replace(text=text))
+    return cells
