@@ -2,9 +2,11 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import accumulate, islice
 from typing import Any, Generic, Literal, TypeAlias, TypeVar, overload
 
 from iml_tutor.errors import TutorError, find
@@ -16,6 +18,8 @@ T = TypeVar("T")
 
 Detail: TypeAlias = Literal["all", "summary", "none"]
 
+STEPS_SEARCHED_FOR_EXAMPLES = 50_000
+
 
 @dataclass(frozen=True)
 class RowValue:
@@ -26,7 +30,7 @@ class RowValue:
     was: str | None = None  # the table's own value, if the method put another in its place
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class DataRow:
     """Where the graph ends: a row of the table, perhaps with some cells replaced."""
 
@@ -35,7 +39,7 @@ class DataRow:
     source: str = ""  # where the replaced cells came from
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, slots=True)
 class Step:
     """One number of a calculation. With a rule, `value == rule(values of inputs)`."""
 
@@ -110,6 +114,25 @@ class OnDemand(Sequence[T], Generic[T]):
         return map(self._make, self._positions)
 
 
+def joined(parts: Sequence[Sequence[T]]) -> OnDemand[T]:
+    """One after another, without making their items."""
+    starts = [0, *accumulate(map(len, parts))]
+
+    def item(position: int) -> T:
+        part = bisect_right(starts, position) - 1
+        return parts[part][position - starts[part]]
+
+    return OnDemand(starts[-1], item)
+
+
+def each_once(steps: Iterable[Step]) -> Iterator[Step]:
+    seen: set[str] = set()
+    for step in steps:
+        if step.id not in seen:
+            seen.add(step.id)
+            yield step
+
+
 class Calculation(ABC):
     """A finished calculation. It keeps its numbers in arrays and makes steps on demand."""
 
@@ -138,7 +161,8 @@ class Calculation(ABC):
         address = parse_id(text)
         if step := self.locate(address):
             return step
-        examples = {step.kind: step.id for step in self.steps("summary")}
+        some = islice(self.steps("summary"), STEPS_SEARCHED_FOR_EXAMPLES)
+        examples = {step.kind: step.id for step in some}
         if address.kind in examples:
             raise TutorError(f"There is no step {text!r}. Write it like {examples[address.kind]}.")
         raise TutorError(

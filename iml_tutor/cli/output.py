@@ -1,12 +1,13 @@
 """Printing a calculation: its working first, then the library's check."""
 
-import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, cast, get_args
+from itertools import chain, islice
+from typing import TYPE_CHECKING, TypeVar, cast, get_args
 
 from iml_tutor.cli.terminal import print_blocks, progress_shown, write
-from iml_tutor.display.as_json import in_words, results_object
+from iml_tutor.display.amounts import PRINTED, refuse_long_list, refuse_long_solution
+from iml_tutor.display.as_json import results_json
 from iml_tutor.display.as_markdown import markdown
 from iml_tutor.display.cells import Block
 from iml_tutor.display.checks import comparison
@@ -19,6 +20,9 @@ from iml_tutor.steps import Calculation, Detail
 
 if TYPE_CHECKING:
     from iml_tutor.study import Study
+
+T = TypeVar("T")
+MADE_AHEAD = 1000  # blocks, or lines of JSON
 
 
 class Output:
@@ -43,28 +47,30 @@ class Output:
         facts: dict[str, str],
         *,
         exact: bool = False,
-        working: Callable[[Detail], list[Block]] | None = None,
+        working: Callable[[Detail], Iterable[Block]] | None = None,
     ) -> int:
         """Prints everything, and returns the exit status. `working` replaces the usual solution."""
-        from iml_tutor.display.solution import solution
+        from iml_tutor.display.solution import views_of
 
         detail: Detail = self.detail or ("all" if calculation.hand_sized else "summary")
+        if self.step_id is None:
+            refuse = refuse_long_list if self.form == "json" else refuse_long_solution
+            refuse(calculation, detail, PRINTED)
         with progress_shown():
             step = None if self.step_id is None else calculation[self.step_id]
-            if self.form == "json":
-                steps = [*step.inputs, step] if step else list(calculation.steps(detail))
-            else:
-                working = working or partial(solution, calculation)
-                blocks = opened(step) if step else working(detail)
 
         if self.form == "json":
             checks = self._checks(calculation)
-            result = results_object(steps, checks, exact=exact)
-            about = {name.lower().replace(" ", "_"): text for name, text in facts.items()}
-            result |= {"estimate": calculation.is_estimate, **in_words(calculation)}
-            write(json.dumps(result | {"about": about}, indent=1) + "\n")
+            with progress_shown():
+                pieces = results_json(calculation, step or detail, checks, facts, exact=exact)
+                pieces = _begun(pieces)
+            while text := "".join(islice(pieces, MADE_AHEAD)):
+                write(text)
         else:
-            self.print([*opening, *blocks])
+            working = working or partial(views_of(calculation).working, calculation)
+            with progress_shown():
+                blocks = _begun(opened(step) if step else working(detail))
+            self.print(chain(opening, blocks))
             checks = self._checks(calculation)
             for check in checks:
                 self.print([Heading("Library check"), *comparison(check)])
@@ -74,8 +80,27 @@ class Output:
         with progress_shown():
             return library_checks(calculation) if self.check else []
 
-    def print(self, blocks: Sequence[Block]) -> None:
-        if self.form == "markdown":
-            write(markdown(blocks))
-        else:
-            print_blocks(blocks)
+    def print(self, blocks: Iterable[Block]) -> None:
+        for section in _sections(blocks):
+            if self.form == "markdown":
+                write(markdown(section))
+            else:
+                print_blocks(section)
+
+
+def _begun(items: Iterable[T]) -> Iterator[T]:
+    """The first items are made now: the long wait, and any complaint, come before the output."""
+    rest = iter(items)
+    return chain(list(islice(rest, MADE_AHEAD)), rest)
+
+
+def _sections(blocks: Iterable[Block]) -> Iterator[list[Block]]:
+    """The blocks from one empty line to the next. Only one section is laid out at a time."""
+    section: list[Block] = []
+    for block in blocks:
+        section.append(block)
+        if not block.binds_to_next:
+            yield section
+            section = []
+    if section:
+        yield section

@@ -1,26 +1,61 @@
 """Results as JSON, for scripts."""
 
+import json
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
+from itertools import chain
 from typing import Any
 
 from iml_tutor.methods.counterfactual import Counterfactuals
+from iml_tutor.methods.dependence import Dependence
 from iml_tutor.methods.global_surrogate import GlobalSurrogate
+from iml_tutor.methods.sampling import SampledShapley
 from iml_tutor.reference.check import Check
-from iml_tutor.steps import Calculation, Step
+from iml_tutor.steps import Calculation, Detail, Step, each_once
 
 
-def results_object(
-    steps: Iterable[Step], checks: Iterable[Check], *, exact: bool
-) -> dict[str, Any]:
-    values = {step.id: step.value for step in steps}
-    result: dict[str, Any] = {"values": {name: float(value) for name, value in values.items()}}
+def results_json(
+    calculation: Calculation,
+    asked: Detail | Step,
+    checks: Iterable[Check],
+    facts: dict[str, str],
+    *,
+    exact: bool,
+) -> Iterator[str]:
+    """One object, piece by piece, so that no step is kept once it is written."""
+    yield "{"
+    yield from _member("values", ((s.id, float(s.value)) for s in _steps(calculation, asked)))
     if exact:
-        result["exact"] = {
-            n: str(value) for n, value in values.items() if isinstance(value, Fraction)
-        }
-    return result | {"checks": [_check_object(check) for check in checks]}
+        fractions = (s for s in _steps(calculation, asked) if isinstance(s.value, Fraction))
+        yield from _member("exact", ((step.id, str(step.value)) for step in fractions))
+    rest = {
+        "checks": [_check_object(check) for check in checks],
+        "estimate": calculation.is_estimate,
+        **_in_words(calculation),
+        "about": {name.lower().replace(" ", "_"): text for name, text in facts.items()},
+    }
+    yield json.dumps(rest, indent=1).removeprefix("{") + "\n"
+
+
+def _member(name: str, pairs: Iterable[tuple[str, float | str]]) -> Iterator[str]:
+    """An inner object, laid out as `json.dumps(indent=1)` does."""
+    yield f'\n "{name}": {{'
+    comma = ""
+    for key, value in pairs:
+        yield f"{comma}\n  {json.dumps(key)}: {json.dumps(value)}"
+        comma = ","
+    yield "\n }," if comma else "},"
+
+
+def _steps(calculation: Calculation, asked: Detail | Step) -> Iterator[Step]:
+    """No id twice. Remembering the ids takes memory, so it is done only where some recur."""
+    if isinstance(asked, Step):
+        return each_once(chain(asked.inputs, [asked]))
+    match calculation:
+        case SampledShapley() | Counterfactuals() | Dependence(own=Dependence()):
+            return each_once(calculation.steps(asked))
+    return calculation.steps(asked)
 
 
 def _check_object(check: Check) -> dict[str, Any]:
@@ -33,7 +68,7 @@ def _check_object(check: Check) -> dict[str, Any]:
     }
 
 
-def in_words(calculation: Calculation) -> dict[str, Any]:
+def _in_words(calculation: Calculation) -> dict[str, Any]:
     """The parts of a result that are no numbers."""
     if isinstance(calculation, GlobalSurrogate):
         return {"rules": [branch.text for branch in calculation.branches]}

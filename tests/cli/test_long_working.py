@@ -1,0 +1,143 @@
+"""Long working is printed as it is made, and working past the limit is refused at once."""
+
+import json
+import sys
+import tracemalloc
+
+import numpy as np
+import pytest
+
+from iml_tutor import further
+from iml_tutor.cli import output
+from iml_tutor.cli.commands import run
+from iml_tutor.display.amounts import PRINTED, amount_of, refuse_long_list, refuse_long_solution
+from iml_tutor.display.as_json import results_json
+from iml_tutor.display.as_markdown import markdown
+from iml_tutor.display.solution import VIEWS, solution
+from iml_tutor.errors import TutorError
+from iml_tutor.methods.dependence import Dependence
+from iml_tutor.methods.importance import Importance
+from iml_tutor.methods.interactions import Interactions
+from iml_tutor.steps import joined
+from iml_tutor.study import Study
+from tests.support import table_of, text_of
+
+STUDY = Study("tree", ("season", "year", "weather", "temp", "humidity", "windspeed"))
+FEW = {"background": 60}
+CALCULATIONS = {
+    "shapley": lambda: STUDY.shapley(**FEW),
+    "orderings": lambda: STUDY.shapley(by="orderings", **FEW),
+    "sampling": lambda: further.estimate(STUDY, "sampling", samples=30, **FEW),
+    "kernel": lambda: further.estimate(STUDY, "kernel", **FEW),
+    "interactions": lambda: Interactions(STUDY.shapley(**FEW)),
+    "all rows": lambda: STUDY.all_rows(most_rows=30, **FEW),
+    "importance": lambda: Study("tree", ("year", "temp")).importance(loss="r2", repeats=2),
+    "pdp": lambda: STUDY.pdp(["temp", "year"], grid=3, **FEW),
+    "ice": lambda: STUDY.pdp(["temp"], grid=4, ice=True, **FEW),
+    "own curve": lambda: STUDY.pdp(["temp"], grid=4, row=STUDY.background(60).labels[0], **FEW),
+    "ale": lambda: further.ale(STUDY, "temp", **FEW),
+    "local": lambda: further.surrogate(STUDY, samples=60, **FEW),
+    "global": lambda: further.rules(STUDY, **FEW),
+    "counterfactual": lambda: further.counterfactual(STUDY, **FEW),
+}
+
+
+def test_every_kind_of_calculation_is_tried_here():
+    assert {type(make()) for make in CALCULATIONS.values()} >= set(VIEWS)
+
+
+@pytest.mark.parametrize("detail", ["all", "summary", "none"])
+@pytest.mark.parametrize("name", CALCULATIONS)
+def test_the_reckoned_amount_is_the_real_one_and_json_names_each_step_once(name, detail):
+    calculation = CALCULATIONS[name]()
+    steps = list(calculation.steps(detail))
+    assert amount_of(calculation, detail).steps == pytest.approx(len(steps), abs=30)
+    text = "".join(results_json(calculation, detail, [], {"Row": "ä"}, exact=True))
+    assert json.loads(text)["values"] == {step.id: float(step.value) for step in steps}
+    assert text == json.dumps(json.loads(text), indent=1) + "\n"
+
+
+@pytest.mark.parametrize("name", ["shapley", "importance"])
+def test_printing_by_sections_changes_nothing(name, capsys, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
+    blocks = solution(CALCULATIONS[name](), "all")
+    for form, whole in [("text", text_of(blocks) + "\n\n"), ("markdown", markdown(blocks))]:
+        output.Output(form, None, None, check=False).print(iter(blocks))
+        assert capsys.readouterr().out == whole
+
+
+@pytest.mark.parametrize(
+    ("command", "remedy"),
+    [
+        ("importance --repeats 1000 --steps all --format json", "fewer repeats"),
+        ("importance --repeats 1000 --steps all --format markdown", "fewer repeats"),
+        ("importance --repeats 1000 --steps all", "fewer repeats"),
+        ("pdp temp humidity --grid 100 --steps all", "smaller background or grid"),
+    ],
+)
+def test_too_much_is_refused_before_any_work(command, remedy, tutor, monkeypatch):
+    monkeypatch.delattr(Importance, "predictions")
+    status, printed, errors = tutor(*command.split(), "--model", "tree")
+    assert (status, printed) == (2, "")
+    assert f"the limit is {PRINTED.steps}" in errors
+    assert remedy in errors
+
+
+def test_only_what_is_printed_counts(tutor, monkeypatch):
+    monkeypatch.setattr(output, "PRINTED", PRINTED._replace(steps=100))
+    curves = ["pdp", "temp", "--ice", "--model", "tree", "--no-check", "--at", "5,20"]
+    assert tutor(*curves)[0] == 0
+    assert tutor(*curves, "--steps", "all", "--open", "pd(temp=5)", "--format", "json")[0] == 0
+    assert "no ICE curves" in tutor(*curves, "--format", "json")[2]
+
+
+def test_the_cells_of_a_wide_table_count():
+    wide = table_of([range(500)] * 100, names=[f"x{n}" for n in range(500)])
+    dependence = Dependence(None, wide, [0], [np.arange(1000)])
+    refuse_long_list(dependence, "all", PRINTED)
+    with pytest.raises(TutorError, match="smaller background"):
+        refuse_long_solution(dependence, "all", PRINTED)
+
+
+def test_all_the_working_of_the_usual_commands_is_within_the_limit():
+    bikes = Study("tree")
+    for calculation in [
+        bikes.importance(repeats=100),
+        bikes.pdp(["temp"], grid=100, ice=True),
+        bikes.pdp(["temp", "humidity"]),
+        Interactions(bikes.shapley()),
+        further.estimate(bikes, "sampling", samples=10_000),
+    ]:
+        refuse_long_list(calculation, "all", PRINTED)
+        refuse_long_solution(calculation, "all", PRINTED)
+
+
+class Sink:
+    encoding = "utf-8"
+    write = staticmethod(len)
+
+    def flush(self):
+        pass
+
+
+def peak_bytes(*arguments):
+    tracemalloc.start()
+    try:
+        assert run(list(map(str, arguments))) == 0
+        return tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+
+
+@pytest.mark.parametrize("form", ["json", "markdown", "text"])
+def test_memory_does_not_grow_with_what_is_printed(form, monkeypatch):
+    monkeypatch.setattr(sys, "stdout", Sink())
+    command = ["importance", "--model", "tree", "--features", "temp", "--steps", "all"]
+    command += ["--no-check", "--format", form, "--repeats"]
+    run([*command, "1"])  # the imports and the model are not to count
+    growth = peak_bytes(*command, 24) - peak_bytes(*command, 6)
+    assert growth / (18 * 183) < 400  # bytes for each further row; its two steps take 4,000
+
+
+def test_joined_sequences_are_read_in_order():
+    assert list(joined([[], [1, 2], [], range(3, 5)])) == [1, 2, 3, 4]
