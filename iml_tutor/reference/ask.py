@@ -25,14 +25,14 @@ ASKED: dict[type, tuple[str, str]] = {  # the package, and our function that ask
     KernelShap: ("scikit-learn", "further:check_kernel"),
     Interactions: ("shap", "with_shap:check_interactions"),
     Ale: ("scikit-learn", "further:check_ale"),
-    LocalSurrogate: ("scikit-learn", "further:check_local_surrogate"),
-    GlobalSurrogate: ("scikit-learn", "further:check_global_surrogate"),
-    Counterfactuals: ("scikit-learn", "further:check_counterfactuals"),
+    LocalSurrogate: ("scikit-learn", "surrogates:check_local_surrogate"),
+    GlobalSurrogate: ("scikit-learn", "surrogates:check_global_surrogate"),
+    Counterfactuals: ("scikit-learn", "counterfactuals:check_counterfactuals"),
     Shapley: ("shap", "with_shap:check_shapley"),
     AllRows: ("shap", "with_shap:check_all_rows"),
     Importance: ("scikit-learn", "with_sklearn:check_importance"),
     Dependence: ("scikit-learn", "with_sklearn:check_dependence"),
-    Regression: ("scikit-learn", "with_sklearn:check_regression"),
+    Regression: ("scikit-learn", "regression:check_regression"),
 }
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -25,6 +26,8 @@ class Check:
     precision: float = Model.precision
     scale: float = 0
     """For results that are small differences of large numbers: the size of those."""
+    own_scales: Sequence[float] = ()
+    """The sizes of the last numbers, if those are of another kind: an R² among house prices."""
 
     @classmethod
     def skipped(cls, package: str, function: str, reason: str) -> "Check":
@@ -40,18 +43,31 @@ class Check:
 
         return f"{self.package} {version(self.package)}"
 
-    @property
+    @cached_property
     def differences(self) -> Array:
-        return np.asarray(np.abs([float(step.value) for step in self.ours] - self.theirs))
+        ours = np.fromiter((step.value for step in self.ours), float, len(self.ours))
+        return np.asarray(np.abs(ours - self.theirs))
+
+    @cached_property
+    def tolerances(self) -> Array:
+        """Taken from the library's numbers, so a wild result of ours cannot excuse itself."""
+        alike = self.theirs[: len(self.theirs) - len(self.own_scales)]
+        size = np.abs(alike[np.isfinite(alike)]).max(initial=self.scale)
+        return np.asarray(self.precision * np.append(np.full(len(alike), size), self.own_scales))
+
+    @cached_property
+    def worst(self) -> int:
+        """The place of the largest difference; among those past their tolerance, if any is."""
+        is_within = self.differences <= self.tolerances  # never true of a NaN
+        return int(np.where(is_within & ~is_within.all(), -1, self.differences).argmax())
 
     @property
     def max_difference(self) -> float:
-        return float(self.differences.max())
+        return float(self.differences[self.worst])
 
     @property
     def tolerance(self) -> float:
-        """Taken from the library's numbers, so a wild result of ours cannot excuse itself."""
-        return self.precision * max(float(np.abs(self.theirs).max()), self.scale)
+        return float(self.tolerances[self.worst])
 
     @property
     def status(self) -> Literal["agrees", "disagrees", "skipped"]:

@@ -18,14 +18,19 @@ from iml_tutor.notation import Array
 from iml_tutor.progress import tracked
 from iml_tutor.reference.check import MOST_PREDICTIONS_ASKED, Check
 from iml_tutor.reference.stand_ins import StandIns
+from iml_tutor.reference.worths import worths_anew
 
 MOST_CELLS_AT_ONCE = 4_000_000
+DEEPEST_TREE_ASKED = 5000  # shap reserves 16 × depth² bytes, and aborts the process if it cannot
 
 
 def check_shapley(shapley: Shapley) -> Check:
     game = shapley.game
     ours = [game.worth(0), *shapley.phis]
     if isinstance(game, TreePathGame):
+        if (depth := len(game.trees.levels)) > DEEPEST_TREE_ASKED:
+            reason = f"A tree is {depth} deep, and it can check up to {DEEPEST_TREE_ASKED}."
+            return Check.skipped("shap", "TreeExplainer", reason)
         theirs = _by_tree_explainer(game)
         # The model's own prediction shows that the trees were read as it uses them.
         return Check(
@@ -56,7 +61,9 @@ def check_all_rows(result: AllRows) -> Check:
     note = (
         f"Checked on {len(rows)} of the {table.size}: {', '.join(table.labels[r] for r in rows)}."
     )
-    theirs = np.hstack([checks[0].theirs[0], *values, *values])
+    ours += map(result.mean_abs_phi, result.players)
+    sizes = shap.Explanation(result.values).abs.mean(0).values
+    theirs = np.hstack([checks[0].theirs[0], *values, *values, sizes])
     return replace(checks[0], ours=[result.base, *ours], theirs=theirs, note=note)
 
 
@@ -66,14 +73,22 @@ def check_interactions(result: Interactions) -> Check:
     ExactExplainer's own `interactions` are another index, Shapley-Taylor's.
     """
     game, players = result.game, result.shapley.players
-    ours, theirs = [], []
+    worths, note = worths_anew(game, range(game.everyone + 1))
+    ours, theirs, mains = [], [], _of_worths(worths)[1:]
     for player in players:
-        without = np.flatnonzero(np.arange(len(game.worths)) >> player & 1 == 0)
-        adds = game.worths[without | 1 << player] - game.worths[without]
-        theirs += list(_of_worths(adds)[1:] / 2)
+        without = np.flatnonzero(np.arange(len(worths)) >> player & 1 == 0)
+        halves = _of_worths(worths[without | 1 << player] - worths[without])[1:] / 2
         ours += [result.interaction(player, other) for other in players if other != player]
+        theirs += list(halves)
+        mains[player] -= halves.sum()
     return Check(
-        "shap", "ExactExplainer", ours, np.array(theirs), scale=float(abs(game.worths).max())
+        "shap",
+        "ExactExplainer",
+        [*ours, *map(result.main, players)],
+        np.append(theirs, mains),
+        note,
+        precision=game.precision,
+        scale=float(abs(worths).max()),
     )
 
 
