@@ -78,11 +78,6 @@ def walk_outline(game: TreePathGame, coalition: int) -> Block:
     """Only the branches that count for this coalition."""
     trees = game.trees
 
-    def children(node: int) -> list[int]:
-        if game.is_known(node, coalition):
-            return [game.followed(node)]
-        return [trees.yes[node], trees.no[node]]
-
     def words(node: int) -> list[Part]:
         step = game.walk(node, coalition)
         if trees.yes[node] == LEAF:
@@ -97,4 +92,4 @@ def walk_outline(game: TreePathGame, coalition: int) -> Block:
         ]
         return [*question, faint("absent: "), *sum_of_both]
 
-    return _outline(trees, words, children)
+    return _outline(trees, words, lambda node: game.branches(node, coalition))

@@ -42,21 +42,32 @@ class TreePathGame(PredictionGame):
     def is_known(self, node: int, coalition: int) -> bool:
         return bool(coalition >> self.asked[node] & 1)
 
-    def walk_value(self, node: int, coalition: int) -> Number:
-        """The definition: what the tree below a node predicts, knowing only the coalition."""
+    def branches(self, node: int, coalition: int) -> list[int]:
+        """The children that count: the row's own if the feature is known, and else both."""
         if self.trees.yes[node] == LEAF:
-            return self.trees.value[node]  # type: ignore[no-any-return]
+            return []
         if self.is_known(node, coalition):
-            return self.walk_value(self.followed(node), coalition)
-        yes, no = self.trees.yes[node], self.trees.no[node]
-        return both_branches(  # type: ignore[no-any-return]
-            [
-                self.shares[yes],
-                self.walk_value(yes, coalition),
-                self.shares[no],
-                self.walk_value(no, coalition),
-            ]
-        )
+            return [self.followed(node)]
+        return [self.trees.yes[node], self.trees.no[node]]
+
+    def walk_value(self, top: int, coalition: int) -> Number:
+        """The definition: what the tree below a node predicts, knowing only the coalition."""
+        # Down and then up again, in loops: a tree may be deeper than Python lets calls nest.
+        reached = [top]
+        for node in reached:
+            reached += self.branches(node, coalition)
+
+        value: dict[int, Number] = {}
+        for node in reversed(reached):
+            yes, no = self.trees.yes[node], self.trees.no[node]
+            if yes == LEAF:
+                value[node] = self.trees.value[node]
+            elif self.is_known(node, coalition):
+                value[node] = value[self.followed(node)]
+            else:
+                terms = [self.shares[yes], value[yes], self.shares[no], value[no]]
+                value[node] = both_branches(terms)
+        return value[top]
 
     @cached_property
     def worths(self) -> Array:
