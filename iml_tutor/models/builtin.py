@@ -1,5 +1,6 @@
 """The five built-in models. Each one-hot encodes categories itself, so methods see real columns."""
 
+import math
 import warnings
 from typing import Any
 
@@ -13,7 +14,7 @@ from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 from iml_tutor.data.table import Table
 from iml_tutor.errors import TutorError
-from iml_tutor.models.names import MOST_ROWS_A_TREE
+from iml_tutor.models.names import MOST_ROWS_A_TREE, fewest_rows_a_leaf, fewest_rows_to_split
 from iml_tutor.notation import Array
 
 MOST_ENCODED_CELLS = 50_000_000
@@ -55,26 +56,43 @@ def _is_blurred(values: Array) -> bool:
 def estimator(name: str, table: Table, seed: int) -> Any:
     kind, rows = "Classifier" if table.classes else "Regressor", len(table)
     share = min(1.0, MOST_ROWS_A_TREE / rows)
+    options = {"random_state": seed, **(_against_noise(name, table) if table.classes else {})}
     if name == "forest":
         large = {"max_samples": MOST_ROWS_A_TREE, "n_jobs": -1} if share < 1 else {}
-        return getattr(ensemble, f"RandomForest{kind}")(random_state=seed, **large)
+        return getattr(ensemble, f"RandomForest{kind}")(**large, **options)
     if name == "tree":
-        return getattr(tree, f"DecisionTree{kind}")(max_depth=3, random_state=seed)
+        return getattr(tree, f"DecisionTree{kind}")(max_depth=3, **options)
     if name == "boosting":
-        return getattr(ensemble, f"GradientBoosting{kind}")(subsample=share, random_state=seed)
+        return getattr(ensemble, f"GradientBoosting{kind}")(subsample=share, **options)
     if name == "linear" and table.classes:
         return linear_model.LogisticRegression(max_iter=1000)
     if name == "linear":
         return linear_model.LinearRegression()
     network = getattr(neural_network, f"MLP{kind}")(
-        hidden_layer_sizes=(64, 32), alpha=1.0, max_iter=round(300 * share), random_state=seed
+        hidden_layer_sizes=(64, 32), alpha=1.0, max_iter=round(300 * share)
     )
-    scaled = make_pipeline(StandardScaler(), network)
+    scaled = make_pipeline(StandardScaler(), network.set_params(**options))
     return (
         scaled
         if table.classes
         else TransformedTargetRegressor(scaled, transformer=StandardScaler())
     )
+
+
+def _against_noise(name: str, table: Table) -> dict[str, Any]:
+    """A row's class is partly chance. A model that learns it by heart hides the true features."""
+    if name == "forest":
+        inputs = sum(len(c.categories) if len(c.categories) > 2 else 1 for c in table.columns)
+        return {
+            "min_samples_split": fewest_rows_to_split(len(table), len(table.classes)),
+            # The usual square root would offer many splits nothing but one column's dummies.
+            "max_features": math.ceil(inputs / 3),
+        }
+    if name == "tree":
+        return {"min_samples_leaf": fewest_rows_a_leaf(len(table))}
+    if name == "boosting":
+        return {"min_samples_leaf": fewest_rows_a_leaf(len(table)), "learning_rate": 0.05}
+    return {"alpha": 3.0} if name == "neural" else {}
 
 
 def _fit(pipeline: Pipeline, table: Table) -> Pipeline:
