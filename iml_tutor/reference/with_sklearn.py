@@ -1,5 +1,6 @@
 """Permutation importance, partial dependence and regression, asked of scikit-learn."""
 
+import warnings
 from collections.abc import Callable
 from statistics import fmean
 from typing import Self
@@ -53,7 +54,10 @@ def _scorer(importance: Importance) -> Callable[[Predictor, Array, Array], float
     def score(predictor: Predictor, rows: Array, actuals: Array) -> float:
         answers = predictor.predict(rows)
         if name in ("brier", "log-loss"):
-            return -float(METRICS[name](actuals, answers, labels=classes))
+            # Rounding can leave probabilities a hair outside 0 to 1, and their sum a hair off 1.
+            with warnings.catch_warnings():
+                warnings.filterwarnings("ignore", "The y_prob values do not sum to one")
+                return -float(METRICS[name](actuals, answers.clip(0, 1), labels=classes))
         value = float(METRICS[name](actuals, answers.argmax(axis=1) if classes else answers))
         return value - 1 if name == "r2" else -value
 
