@@ -85,7 +85,8 @@ def _in_one_span(short: Collection[str], stated: Sequence[int]) -> dict[str, int
     def oddness(reading: dict[str, int]) -> int:
         years = [*reading.values(), *stated]
         first, last = min(years), max(years)
-        return last - first + max(0, EARLIEST_USUAL_YEAR - first) + max(0, last - LATEST_USUAL_YEAR)
+        unusual = max(0, EARLIEST_USUAL_YEAR - first) + max(0, last - LATEST_USUAL_YEAR)
+        return 2 * (last - first) + unusual  # to tear a run of years apart is the greater harm
 
     # Any hundred years in a row hold each pair of digits once.
     readings = (

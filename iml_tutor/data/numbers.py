@@ -10,6 +10,7 @@ from iml_tutor.errors import TutorError
 from iml_tutor.notation import Array
 
 UNITS = "$€£¥%"
+CELLS_AT_A_GLANCE = 50  # these settle the decimal mark of most columns
 _TIDY = str.maketrans("−–", "--", f"{UNITS}'’")
 _SPELLINGS = {
     mark: re.compile(
@@ -73,24 +74,26 @@ def numbers_in(texts: Sequence[str], usual_mark: str | None, row_of: Callable[[s
 
 def _could_be_thousands(texts: Array, numbers: Array, mark: str) -> bool:
     """Whether `numbers`, read with this decimal mark, may be misread: 1.100 beside 950."""
-    sizes = np.abs(numbers)
-    if (
-        (sizes > np.floor(sizes)) & ((sizes < 1) | (sizes > 1000))
-    ).any():  # as most columns tell at once
+    if decimal_marks_in(texts[:CELLS_AT_A_GLANCE].tolist()):
         return False
     places = np.strings.find(texts, mark)
     has_mark = places >= 0
     if not has_mark.any() or (np.strings.str_len(texts) - places != len(".100"))[has_mark].any():
         return False
 
-    ends_in_zero = np.strings.endswith(texts, "0")[has_mark]
-    largest_whole = np.nanmax(sizes[~has_mark], initial=0)
+    sizes = np.abs(numbers)
+    marked, largest_whole = sizes[has_mark], np.nanmax(sizes[~has_mark], initial=0)
+    if marked.min() < 1 or marked.max() >= 1000:
+        return False
+    as_thousands = np.round(1000 * marked).astype(int)
     # As a ratio, a number above 32 × 1.1 is nearer to 1100 than to 1.1.
-    is_nearer_to_thousands = largest_whole > 32 * sizes[has_mark].min()
-    if largest_whole and ends_in_zero.any():  # a program that wrote 1.100 would write 950.000
+    is_nearer_to_thousands = largest_whole > 32 * marked.min()
+    if largest_whole and (as_thousands % 10 == 0).any():
+        # No program wrote this: one that keeps the zeros of 1.100 also writes 950.000.
         is_odd = is_nearer_to_thousands or largest_whole >= 100
     else:
-        is_odd = (is_nearer_to_thousands or ends_in_zero.all()) and not isinstance(mark, ShownMark)
+        are_round = (as_thousands % 50 == 0).all()  # as rents and wages are, and measurements not
+        is_odd = (is_nearer_to_thousands or are_round) and not isinstance(mark, ShownMark)
     return bool(is_odd) and not decimal_marks_in(set(texts[has_mark].tolist()))
 
 

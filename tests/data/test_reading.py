@@ -234,6 +234,8 @@ def test_a_doubtful_feature_is_a_fault_of_its_column(file, message):
     [
         (one_column("0.125 1.100 950"), [0.125, 1.1, 950]),
         (one_column("1.100 2.375"), [1.1, 2.375]),
+        (one_column("23.110 24.200 25.370"), [23.11, 24.2, 25.37]),
+        (one_column("1.100 " * 60 + "0.100 950"), [1.1] * 60 + [0.1, 950]),
         (one_column("1.100 3"), [1.1, 3]),
         (one_column("12.345 950.5"), [12.345, 950.5]),
         (one_column("1.100 950.0"), [1.1, 950]),
@@ -281,8 +283,8 @@ def test_birthdays_lie_in_one_span_which_is_stated():
 @pytest.mark.parametrize("spelling", ["13/03/{}", "3/13/{} 10:30", "13-Mar-{}", "Mar 13, {}"])
 @pytest.mark.parametrize(
     "years",
-    [[1998, 2000, 2003], [1950, 2005], [*range(1924, 2010, 12)], [2024, 2030, 2035], [2012]],
-    ids=str,
+    [[1998, 2000, 2003], [1950, 2005], [*range(1924, 2019)], [2024, 2030, 2035], [2012]],
+    ids=lambda years: str(years[0]),
 )
 def test_two_digit_years_get_their_centuries(read, spelling, years):
     rows = "".join(f"{spelling.format(str(year)[2:])}\t1\n" for year in years)
