@@ -1,11 +1,14 @@
 """All methods on one model, as one page."""
 
+from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from iml_tutor.data.groups import grouped
-from iml_tutor.data.table import GAP, Column
+from iml_tutor.data.identities import without_identities
+from iml_tutor.data.table import GAP, HIDDEN, Column, Table
 from iml_tutor.display.all_rows import dependence_plot, players_to_plot, two_importances
 from iml_tutor.display.as_html import Box, page
 from iml_tutor.display.beeswarm import beeswarm
@@ -23,6 +26,7 @@ from iml_tutor.methods.all_rows import AllRows
 from iml_tutor.methods.importance import Importance
 from iml_tutor.methods.prediction_games import PredictionGame
 from iml_tutor.methods.shapley import Shapley
+from iml_tutor.models.model import Model
 from iml_tutor.models.trees import Trees
 from iml_tutor.notation import Array, counted
 from iml_tutor.progress import report
@@ -41,6 +45,37 @@ class Report(NamedTuple):
     checks: list[Check]
 
 
+@dataclass(frozen=True)
+class _Anonymous(Study):
+    """A study as a report sees it. Its table cannot spell a value that identifies a person."""
+
+    original: Study = field(kw_only=True)
+
+    @classmethod
+    def of(cls, study: Study) -> Study:
+        if not study.data.is_own:
+            return study
+        settings = {each.name: getattr(study, each.name) for each in fields(study) if each.init}
+        return cls(**settings, original=study)
+
+    def __post_init__(self) -> None:
+        # A note may quote any cell of its column, and one about no column any cell at all.
+        shown = {column.name for column in self.table.columns if not column.is_hidden}
+        notes = [(name, note) for name, note in self.data.notes if name in shown]
+        object.__setattr__(self, "data", replace(self.data, notes=notes))
+
+    @cached_property
+    def table(self) -> Table:
+        return without_identities(self.original.table)
+
+    @cached_property
+    def any_class_model(self) -> Model:
+        return self.original.any_class_model
+
+    def explained_class(self) -> int | None:
+        return self.original.explained_class()
+
+
 def make_report(
     study: Study,
     *,
@@ -50,7 +85,13 @@ def make_report(
     repeats: int = 5,
     check: bool = True,
 ) -> Report:
+    study = _Anonymous.of(study)
     table, facts = study.table, about(study)
+    if hidden := [column.name for column in table.columns if column.is_hidden]:
+        facts["Hidden"] = (
+            f"The values of {', '.join(hidden)} could identify people. The model gets them, but "
+            "this page does not show them."
+        )
     study.background(background)  # a faulty one is refused before the work
     parts = [_part("The features", _features(study))]
     importance, names = None, list(table.names)
@@ -60,8 +101,12 @@ def make_report(
         parts += [_errors(study), _importance(study, importance)]
     sizes = {column.name: len(column.categories) for column in table.columns}
     empty = np.array(table.names)[np.isnan(study.training.codes).all(axis=0)]
-    drawn = [n for n in names if sizes[n] <= MOST_CATEGORIES_DRAWN and n not in empty][:MOST_CURVES]
+    drawable = (
+        n for n in names if sizes[n] <= MOST_CATEGORIES_DRAWN and n not in [*empty, *hidden]
+    )
+    drawn = list(drawable)[:MOST_CURVES]
     curves = {name: study.pdp([name], background=background) for name in drawn}
+    has_gaps = any(c.features[0].is_gap(c.axes[0]).any() for c in curves.values())
     parts.append(
         _part(
             "Partial dependence",
@@ -70,13 +115,14 @@ def make_report(
                 f"forced in each, for {len(drawn)} of the {len(names)} features. Where the ticks "
                 "on the axis are sparse, few real rows stand behind the curve. Each "
                 "figure has a scale of its own."
+                + (f" At {GAP}, a gap is forced in each row." if has_gaps else "")
             ),
             Box("pairs", *map(picture, curves.values())),
         )
     )
     explained = _all_rows(study, groups or {}, background, importance)
     parts += [
-        _summaries(explained),
+        _summaries(explained, is_ranked=importance is not None),
         *(_example(study, explained.one(r)) for r in explained.examples),
     ]
     results: dict[str, Calculation] = {"Importance": importance} if importance else {}
@@ -98,17 +144,17 @@ def _part(title: str, *blocks: Block) -> Block:
 
 def _features(study: Study) -> Block:
     def described(column: Column, codes: Array) -> list[Part]:
-        if words := [word for word in column.categories if word != GAP]:
-            values = some_of(words)
-            return [column.title, "category", values, str((codes == len(words)).sum())]
-        known = codes[~np.isnan(codes)]
-        values = f"{column.text(known.min())} to {column.text(known.max())}" if len(known) else ""
-        return [
-            column.title,
-            "date" if column.is_date else "number",
-            values,
-            str(len(codes) - len(known)),
-        ]
+        known = codes[~column.is_gap(codes)]
+        kind = "category" if column.categories else "date" if column.is_date else "number"
+        if column.is_hidden:
+            values = f"{len(np.unique(known))} different {HIDDEN}"
+        elif column.categories:
+            values = some_of([word for word in column.categories if word != GAP])
+        else:
+            values = (
+                f"{column.text(known.min())} to {column.text(known.max())}" if len(known) else ""
+            )
+        return [column.title, kind, values, str(len(codes) - len(known))]
 
     heads = [Head(title, left=title != "gaps") for title in ("feature", "kind", "values", "gaps")]
     return Listing.of(heads, list(map(described, study.table.columns, study.table.codes.T)))
@@ -122,7 +168,7 @@ def _errors(study: Study) -> Block:
     tables = [study.scored_rows(on) for on in sets.values()]
     varies = all(np.ptp(table.target) for table in tables if table.target is not None)
     for loss in (
-        ["log-loss", "error"]
+        ["brier", "log-loss", "error"]
         if study.table.classes
         else ["mae", "mse", *(["r2"] if varies else [])]
     ):
@@ -151,13 +197,13 @@ def _importance(study: Study, importance: Importance) -> Block:
 def _all_rows(
     study: Study, groups: Groups, background: int | str | None, importance: Importance | None
 ) -> AllRows:
-    """Exact values, kept quick by letting the weakest features play as one."""
+    """Exact values, kept quick by letting the last features play as one: if ranked, the weakest."""
     table = study.table
     players = importance.ranking if importance else grouped(table, groups)
     if len(players) > MOST_PLAYERS:
         members = {group.name: [table.names[c] for c in group.columns] for group in players}
-        weakest = [name for each in list(members)[MOST_PLAYERS - 1 :] for name in members.pop(each)]
-        groups, importance = members | {OTHERS: weakest}, None
+        rest = [name for each in list(members)[MOST_PLAYERS - 1 :] for name in members.pop(each)]
+        groups, importance = members | {OTHERS: rest}, None
     is_cheap = isinstance(study.model, Trees) or len(players) <= 6
     rows = ROWS_FOR_TREES if is_cheap else ROWS_FOR_OTHERS
     background = background or min(rows, len(study.training))
@@ -166,10 +212,20 @@ def _all_rows(
     return result
 
 
-def _summaries(result: AllRows) -> Block:
+def _summaries(result: AllRows, *, is_ranked: bool) -> Block:
     player, second = players_to_plot(result, None, None)
-    grouping = f" To keep them exact, the weakest features play as one, {OTHERS}."
-    grouping = grouping if OTHERS in result.names else ""
+    grouping = ""
+    if OTHERS in result.names:
+        columns = result.game.groups[result.names.index(OTHERS)].columns
+        which = (
+            "with the least permutation importance"
+            if is_ranked
+            else "that come last, however strong they are,"
+        )
+        grouping = (
+            f" To keep them exact, the {len(columns)} features {which} play as one, {OTHERS}: "
+            f"{some_of([result.table.names[column] for column in columns])}."
+        )
     return _part(
         "Shapley values",
         Paragraph(

@@ -72,6 +72,66 @@ def test_with_many_features_the_weakest_play_as_one(tmp_path):
     assert "(the others)" in (tmp_path / "r.html").read_text(encoding="utf-8")
 
 
+def test_without_importance_the_others_are_not_called_weak(tmp_path):
+    table = pd.DataFrame(np.random.default_rng(0).normal(size=(6, 11))).add_prefix("x")
+    iml_tutor.report(table, lambda rows: 9 * rows.x10, tmp_path / "r.html", check=False)
+    text = Page((tmp_path / "r.html").read_text(encoding="utf-8")).text
+    assert "come last, however strong they are, play as one, (the others): x9, x10." in text
+    assert "weakest" not in text
+
+
+def people(rows, count):
+    """Made up. The first people weigh most, so that every part of a report turns to them."""
+    who = np.arange(rows) % count
+    return pd.DataFrame(
+        {
+            "name": [f"Zq{chr(97 + n % 26)}{chr(97 + n // 26)} Doe" for n in who],
+            "mail": [f"zq{n}@example.org" for n in who],
+            "customer_id": 7_654_000 + 7 * who,
+            "colour": np.resize(["red", "green", "blue"], rows),
+            "age": np.resize([23, 61, 35, 47, 52], rows),
+            "y": 500 + 100.0 / (1 + who),
+        }
+    )
+
+
+@pytest.mark.parametrize(("rows", "count"), [(8, 8), (8, 4), (5000, 600)])
+def test_a_function_gets_the_names_and_the_report_does_not(tmp_path, rows, count):
+    table = people(rows, count)
+    worth = dict(zip(table.name, table.y, strict=True))
+
+    def predict(rows):
+        return rows.name.map(worth) + rows.customer_id % 10 + rows.age
+
+    settings = {"target": "y", "features": list(table)[:-1], "background": 4}
+    checks = iml_tutor.report(table, predict, tmp_path / "r.html", **settings)
+    html = (tmp_path / "r.html").read_text(encoding="utf-8")
+    text = Page(html).text
+    assert {check.status for check in checks} == {"agrees"}
+    assert not re.search(r"zq[a-z]{2} |example\.org", html, re.IGNORECASE)
+    assert not re.search(r"765\d{4}|7\.65\d* .*1e6", text)
+    assert all(words in text for words in ["name = (hidden)", "blue, green, red", "23 to 61"])
+
+
+def test_no_note_quotes_a_name_in_the_report_but_the_terminal_shows_it(tutor, tmp_path):
+    table = people(12, 4).assign(y=["yes", "no", "no"] * 4)
+    table.loc[0, "name"] = table.name[0].upper()
+    (tmp_path / "t.csv").write_text(table.to_csv(index=False) + "Compiled by Zqzz Doe\n")
+    options = "--data", tmp_path / "t.csv", "--target", "y", "--features", "name,age", "--no-check"
+    output = tutor("report", *options, "--model", "tree", "-o", tmp_path / "r.html")[1]
+    text = Page((tmp_path / "r.html").read_text(encoding="utf-8")).text
+    assert all(name in output for name in ["Zqaa", "Zqzz"])
+    assert "zq" not in text.casefold()
+    assert text.index("Brier score") < text.index("log loss")
+
+
+def test_classes_that_are_people_are_hidden_too(tutor, tmp_path):
+    people(12, 3)[["age", "name"]].to_csv(tmp_path / "t.csv", index=False)
+    options = "--data", tmp_path / "t.csv", "--target", "name", "--class", "Zqba Doe"
+    assert tutor("report", *options, "--model", "tree", "-o", tmp_path / "r.html")[0] == 0
+    assert "Zq" not in Page((tmp_path / "r.html").read_text(encoding="utf-8")).text
+
+
 def test_the_examples_in_the_manual_run(tmp_path, monkeypatch):
     manual = (Path(__file__).parents[1] / "docs/python.md").read_text(encoding="utf-8")
     monkeypatch.chdir(tmp_path)

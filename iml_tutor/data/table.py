@@ -14,7 +14,7 @@ import numpy as np
 from iml_tutor.errors import TutorError, find
 from iml_tutor.notation import Array, Number, counted, plain
 
-GAP = "(gap)"
+GAP, HIDDEN = "(gap)", "(hidden)"
 LARGEST_NUMBER = 1e38  # scikit-learn's trees work in float32, which ends soon after
 MOST_CLASSES = 100
 EPOCH, DAY = datetime(1970, 1, 1), 86_400
@@ -30,6 +30,7 @@ class Column:
     is_date: bool = False  # then a code counts seconds from 1970
     dtype: Any = None  # what a user's model gets in its DataFrame
     originals: tuple[Any, ...] = ()  # what it gets for each category, if not the text
+    is_hidden: bool = False  # then no value is written out
 
     @property
     def title(self) -> str:
@@ -41,6 +42,8 @@ class Column:
             return self.categories[int(code)]
         if math.isnan(code):
             return GAP
+        if self.is_hidden:
+            return HIDDEN
         if self.is_date:
             return str(EPOCH + timedelta(seconds=float(code))).removesuffix(" 00:00:00")
         return plain(code)
@@ -50,6 +53,8 @@ class Column:
         if self.categories:
             return find(text, self.categories, self.name)
         number = math.nan
+        if text.strip() == GAP:
+            return number
         with suppress(ValueError, ArithmeticError):
             if self.is_date:
                 moment = datetime.fromisoformat(text.strip())
@@ -60,6 +65,25 @@ class Column:
             wanted = "dates such as 2011-09-07" if self.is_date else "numbers such as 10 or 20.5"
             raise TutorError(f"{self.name} takes {wanted}, not {text!r}.")
         return number
+
+    def is_gap(self, codes: Array) -> Array:
+        if GAP in self.categories[-1:]:
+            return np.asarray(codes == len(self.categories) - 1)
+        return np.asarray(np.isnan(codes.astype(float)))
+
+    def hidden(self) -> "Column":
+        """The same to a model, but each value other than a gap reads `HIDDEN`."""
+        return replace(
+            self,
+            categories=tuple(GAP if word == GAP else HIDDEN for word in self.categories),
+            originals=self.originals or self.categories,
+            is_hidden=True,
+        )
+
+
+def have_code(codes: Array, code: Number) -> Array:
+    """Like ==, except that a gap equals a gap."""
+    return np.asarray(np.isnan(codes.astype(float)) if math.isnan(code) else codes == code)
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,14 +2,16 @@
 
 import numpy as np
 
+from iml_tutor.data.table import GAP, Column
 from iml_tutor.display.bars import Bar, bars, paired_bars
 from iml_tutor.display.beeswarm import beeswarm
 from iml_tutor.display.cells import Block, Cell, Part
-from iml_tutor.display.chart import Chart
+from iml_tutor.display.chart import Chart, along_axis
+from iml_tutor.display.figure import GAP_MARK
 from iml_tutor.display.listing import Head, Listing
 from iml_tutor.display.text import Advice, Heading, Paragraph, faint, number
 from iml_tutor.methods.all_rows import AllRows
-from iml_tutor.notation import Array
+from iml_tutor.notation import Array, counted
 from iml_tutor.phrases import command_line
 from iml_tutor.steps import Detail
 
@@ -34,48 +36,60 @@ def two_importances(result: AllRows) -> Block:
 def dependence_plot(result: AllRows, player: int, second: int | None) -> list[Block]:
     """One mark a row: its value of a feature against that feature's push. `second` colours them."""
     table, column = result.table, result.game.groups[player].columns[0]
-    feature, xs = table.columns[column], table.codes[:, column]
-    random = np.random.default_rng(0)
+    feature, random = table.columns[column], np.random.default_rng(0)
+    if feature.is_hidden:
+        return [Paragraph(f"The values of {feature.name} are hidden.")]
+    xs = along_axis(feature, table.codes[:, column])
     if feature.categories:
         xs = xs + random.uniform(-0.3, 0.3, len(xs))  # or all would fall on a few columns
-    classes, names = np.zeros(len(table), int), [f"one {table.row_noun}"]
-    if second is not None:
-        classes, names = _classes(result, result.game.groups[second].columns[0])
-
-    if not len(known := np.flatnonzero(~np.isnan(xs))):
-        return [Paragraph(f"{feature.name} has only gaps.")]
+    if second is None:
+        colouring, classes = column, [(f"one {table.row_noun}", ~np.isnan(xs))]
+    else:
+        colouring = result.game.groups[second].columns[0]
+        classes = _classes(table.columns[colouring], table.codes[:, colouring])
+    kinds = [(mark, name, rows) for mark, (name, rows) in zip(MARKS, classes, strict=False)]
+    gaps = table.columns[colouring].is_gap(table.codes[:, colouring])
+    kinds.append((GAP_MARK, f"{table.names[colouring]} = {GAP}", gaps))
 
     def mark(row: int) -> tuple[float, float, Cell]:
-        step = result.phi(player, row)
-        return xs[row], float(step.value), MARKS[classes[row] % len(MARKS)]._replace(step=step)
+        step, cell = result.phi(player, row), next(cell for cell, _, rows in kinds if rows[row])
+        return xs[row], float(step.value), cell._replace(step=step)
 
     chart = Chart(
         f"phi({result.names[player]})",
         feature,
-        xs[known],
+        xs,
         result.values[:, player],
-        marks=[mark(row) for row in random.permutation(known).tolist()],  # classes mixed
+        marks=[mark(row) for row in random.permutation(len(xs)).tolist()],  # classes mixed
+        is_scatter=True,
     )
     key: list[Part] = []
-    for index, name in enumerate(names):
-        key += [MARKS[index % len(MARKS)], faint(f" {name}   ")]
-    if gaps := len(table) - len(known):
-        key.append(faint(f"({gaps} with a gap, not drawn)"))
+    for cell, name, rows in kinds:
+        key += [cell, faint(f" {name}   ")] if rows.any() else []
+    if count := int(np.isnan(xs).sum()):
+        key.append(faint(f"at {GAP}: {counted(count, table.row_noun)} without {feature.name}"))
     chart.binds_to_next = True
     return [chart, Paragraph(*key)]
 
 
-def _classes(result: AllRows, column: int) -> tuple[Array, list[str]]:
-    feature, codes = result.table.columns[column], result.table.codes[:, column]
-    if feature.categories:
-        names = [f"{feature.name} = {feature.categories[0]}", *feature.categories[1:]]
-        return codes.astype(int), names
-    ordered = np.sort(codes)  # gaps go last
-    count = int((~np.isnan(codes)).sum())
-    low, high, text = ordered[count // 3], ordered[2 * count // 3], feature.text
-    names = [f"{feature.name} up to {text(low)}", f"above {text(high)}", "in between"]
-    names[-1] += ", or a gap" if np.isnan(codes).any() else ""
-    return np.select([codes <= low, codes > high], [0, 1], 2), names
+def _classes(feature: Column, codes: Array) -> list[tuple[str, Array]]:
+    """Names, each with its rows: no more than there are marks. A gap is in none of them."""
+    values = along_axis(feature, codes)
+    if not len(known := np.sort(values[~np.isnan(values)])):
+        return []
+    if not feature.categories:
+        low, high = known[len(known) // 3], known[2 * len(known) // 3]
+        return [
+            (f"{feature.name} up to {feature.text(low)}", values <= low),
+            (f"above {feature.text(high)}", values > high),
+            ("in between", (low < values) & (values <= high)),
+        ]
+    present, counts = np.unique(known, return_counts=True)
+    if len(present) > len(MARKS):
+        present = np.sort(present[np.argsort(-counts, kind="stable")[: len(MARKS) - 1]])
+    names = [f"{feature.name} = {feature.text(present[0])}", *map(feature.text, present[1:])]
+    classes = [(name, values == code) for name, code in zip(names, present, strict=True)]
+    return [*classes, ("any other", ~np.isin(values, present) & ~np.isnan(values))][: len(MARKS)]
 
 
 def players_to_plot(
@@ -84,8 +98,10 @@ def players_to_plot(
     """Unasked: the strongest number, coloured by the strongest of the others."""
     game = result.game
     named = [None if name is None else game.player(name) for name in (first, second)]
-    alone = [p for p in result.ranking if len(game.groups[p].columns) == 1] or result.ranking
-    numbers = [p for p in alone if not result.table.columns[game.groups[p].columns[0]].categories]
+    features = {p: result.table.columns[game.groups[p].columns[0]] for p in result.ranking}
+    shown = [p for p in features if not features[p].is_hidden] or result.ranking
+    alone = [p for p in shown if len(game.groups[p].columns) == 1] or shown
+    numbers = [p for p in alone if not features[p].categories]
     player = [*numbers, *alone][0] if named[0] is None else named[0]
     others = (other for other in alone if other != player)
     return player, next(others, None) if named[1] is None else named[1]

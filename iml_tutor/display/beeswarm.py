@@ -1,11 +1,14 @@
 """A beeswarm: for each player, a dot for each row at its Shapley value."""
 
+from typing import NamedTuple
+
 import numpy as np
 from plotille import Canvas
 
+from iml_tutor.data.table import GAP
 from iml_tutor.display.cells import Cell, Line, Room, width_of
-from iml_tutor.display.chart import WIDEST_CHART, ticks
-from iml_tutor.display.figure import Figure, Scale, placed, shortened, side_by_side
+from iml_tutor.display.chart import WIDEST_CHART, along_axis, ticks
+from iml_tutor.display.figure import GAP_MARK, Figure, Scale, placed, shortened, side_by_side
 from iml_tutor.display.text import faint, wrapped
 from iml_tutor.methods.all_rows import AllRows
 from iml_tutor.notation import Array
@@ -13,10 +16,31 @@ from iml_tutor.notation import Array
 DOTS_FROM_THE_MIDDLE = (1, 2, 0, 3)
 
 
+class Swarm(NamedTuple):
+    """One line: a player's rows that have a value, or else its rows that have a gap."""
+
+    label: str
+    player: int
+    rows: Array
+    of_gaps: bool
+
+
+def swarms(result: AllRows) -> list[Swarm]:
+    found = []
+    for player in result.ranking:
+        name, gaps = result.names[player], np.isnan(own_heights(result, player))
+        found += [Swarm(name, player, ~gaps, False), Swarm(f"{name} = {GAP}", player, gaps, True)]
+    return [swarm for swarm in found if swarm.rows.any()]
+
+
 def beeswarm(result: AllRows) -> Figure:
     def draw(room: Room) -> list[Line]:
-        names = [Cell(shortened(result.names[player], 20)) for player in result.ranking]
-        raisers = [faint(shortened(_raiser(result, player), 12)) for player in result.ranking]
+        drawn = swarms(result)
+        names = [Cell(shortened(swarm.label, 20)) for swarm in drawn]
+        raisers = [
+            faint("" if swarm.of_gaps else shortened(_raiser(result, swarm.player), 12))
+            for swarm in drawn
+        ]
         header, *starts = side_by_side([[Cell(""), *names], [faint("most up"), *raisers]])
         margin = width_of(header)
         scale = Scale.spanning([0, *result.values.flat], min(room.width, WIDEST_CHART) - margin)
@@ -25,41 +49,48 @@ def beeswarm(result: AllRows) -> Figure:
             for at, text in ticks(scale, scale.cells // 10)
         ]
         lines = placed([(0, header[:-1]), *labels], margin + scale.cells)
-        for start, player in zip(starts, result.ranking, strict=True):
-            lines.append(
-                [*start, *_swarm(result.values[:, player], own_heights(result, player), scale)]
-            )
+        for start, (_, player, rows, _) in zip(starts, drawn, strict=True):
+            heights = own_heights(result, player)[rows]
+            lines.append([*start, *_swarm(result.values[rows, player], heights, scale)])
         key = [faint("Thicker means more rows. The feature's own value is "), Cell("low", "down")]
-        return lines + wrapped([*key, faint(" or "), Cell("high", "up"), faint(".")], room.width)
+        key += [faint(" or "), Cell("high", "up"), faint(".")]
+        if any(swarm.of_gaps for swarm in drawn):
+            key += [Cell(" "), GAP_MARK, faint(" is a gap.")]
+        return lines + wrapped(key, room.width)
 
     return Figure(draw, ("beeswarm", result))
 
 
 def own_heights(result: AllRows, player: int) -> Array:
-    """Each row's value of the feature from 0, low, to 1, high; 0.5 if the values have no order."""
-    column = result.game.groups[player].columns[0]
-    codes, categories = result.table.codes[:, column], result.table.columns[column].categories
-    if len(categories) > 2 or len(result.game.groups[player].columns) > 1:
-        return np.full(len(codes), 0.5)
-    ordered = np.sort(codes[~np.isnan(codes)])
-    middle_rank = ordered.searchsorted(codes) + ordered.searchsorted(codes, "right")
-    ranks = np.where(np.isnan(codes), 0.5, middle_rank / (2 * max(len(ordered), 1)))
-    return codes if categories else ranks
+    """Each row's value of the feature from 0, low, to 1, high; 0.5 if the values have no order.
+
+    A gap has no height: it is NaN.
+    """
+    column, *others = result.game.groups[player].columns
+    if others:
+        return np.full(len(result.table), 0.5)
+    feature = result.table.columns[column]
+    values = along_axis(feature, result.table.codes[:, column])
+    if words := [word for word in feature.categories if word != GAP]:
+        return values if len(words) == 2 else np.where(np.isnan(values), np.nan, 0.5)
+    ordered = np.sort(values[~np.isnan(values)])
+    middle_rank = ordered.searchsorted(values) + ordered.searchsorted(values, "right")
+    return np.where(np.isnan(values), np.nan, middle_rank / (2 * max(len(ordered), 1)))
 
 
 def _raiser(result: AllRows, player: int) -> str:
     """The values of a feature that push up the most, on average."""
-    column = result.game.groups[player].columns[0]
+    column, *others = result.game.groups[player].columns
     pushes, names = result.values[:, player], result.table.columns[column].categories
-    if not pushes.any() or len(result.game.groups[player].columns) > 1:
+    if not pushes.any() or others:
         return ""
-    classes = (
-        result.table.codes[:, column] if names else np.minimum(own_heights(result, player) * 3, 2)
-    )
-    best = max(
-        np.unique(classes.astype(int)), key=lambda c: pushes[classes.astype(int) == c].mean()
-    )
-    return str((names or ("low", "middle", "high"))[best])
+    if names:
+        classes = result.table.codes[:, column].astype(int)
+    else:
+        names = ("low", "middle", "high", GAP)
+        thirds = np.minimum(own_heights(result, player) * 3, 2)
+        classes = np.nan_to_num(thirds, nan=names.index(GAP)).astype(int)
+    return str(names[max(np.unique(classes), key=lambda c: pushes[classes == c].mean())])
 
 
 def _swarm(pushes: Array, heights: Array, scale: Scale) -> Line:
@@ -75,7 +106,8 @@ def _swarm(pushes: Array, heights: Array, scale: Scale) -> Line:
     for cell, glyph in enumerate(canvas.plot()):
         if (here := dots // 2 == cell).any():
             height = heights[here].mean()
-            line.append(Cell(glyph, "down" if height < 0.4 else "up" if height > 0.6 else ""))
+            style = "down" if height < 0.4 else "up" if height > 0.6 else ""
+            line.append(GAP_MARK if np.isnan(height) else Cell(glyph, style))
         else:
             line.append(faint("│" if cell == scale.cell(0) else " "))
     return line

@@ -8,8 +8,8 @@ from itertools import pairwise
 import numpy as np
 from plotille import Canvas
 
-from iml_tutor.data.table import DAY, Column
-from iml_tutor.display.cells import Block, Cell, Line, Room
+from iml_tutor.data.table import DAY, GAP, Column
+from iml_tutor.display.cells import Block, Cell, Line, Room, width_of
 from iml_tutor.display.figure import Scale, placed, shortened
 from iml_tutor.display.text import faint
 from iml_tutor.notation import Array, decimals_for, rounded
@@ -18,6 +18,8 @@ BLANK_BRAILLE = "\u2800"
 RUG_GLYPHS = " ▁▂▃▄▅▆▇"
 WIDEST_CHART = 120
 LINES_AROUND_PLOT = 4  # title, axis, tick labels and rug
+LANE = len(GAP)  # cells for gaps, which stand beside the x axis, since no place on it is theirs
+BEFORE_LANE = "  │ "
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,8 @@ class Curve:
 
 @dataclass(eq=False)
 class Chart(Block):
+    """An x that is NaN is a gap."""
+
     title: str
     feature: Column
     """What the x axis shows."""
@@ -38,31 +42,72 @@ class Chart(Block):
     curves: Sequence[Curve] = ()
     marks: Sequence[tuple[float, float, Cell]] = ()
     rug: Array | None = None
+    is_scatter: bool = False
+    """Then the marks of gaps spread out over their lane."""
     stretches = True
+
+    @property
+    def has_gaps(self) -> bool:
+        return bool(np.isnan(self.x_span).any()) or self.gaps_in_rug > 0
+
+    @property
+    def gaps_in_rug(self) -> int:
+        return 0 if self.rug is None else int(np.isnan(self.rug.astype(float)).sum())
+
+    def x_scale(self, cells: int) -> Scale:
+        known = self.x_span[~np.isnan(self.x_span)]
+        return Scale.spanning(known if len(known) else [0], cells)
+
+    def place_in_lane(self, mark: int) -> float:
+        """From 0 to 1, for the mark of this number. Steps of the golden ratio spread evenly."""
+        return mark * 0.618034 % 1 if self.is_scatter else 0.5
 
     def lines(self, room: Room) -> Sequence[Line]:
         y, y_ticks = evenly_ticked(Scale.spanning(self.y_span, room.height - LINES_AROUND_PLOT))
         margin = max(4, *map(len, y_ticks.values()))
-        x = Scale.spanning(self.x_span, min(room.width, WIDEST_CHART) - margin - 2)
+        beside = (len(BEFORE_LANE) + LANE) * self.has_gaps
+        x = self.x_scale(min(room.width, WIDEST_CHART) - margin - 2 - beside)
         x_ticks = self.x_ticks(x)
         tick_cells = {x.cell(value) for value, _ in x_ticks}
 
-        lines: list[Line] = [
-            [faint(shortened(f"↑ {self.title}   → {self.feature.title}", room.width))]
-        ]
+        lines: list[Line] = []
         for row, cells in reversed(list(enumerate(self._plot(x, y)))):
             axis = f"{y_ticks.get(row, ''):>{margin}} {'┤' if row in y_ticks else '│'}"
             lines.append([faint(axis), *cells])
         axis = "".join("┬" if cell in tick_cells else "─" for cell in range(x.cells))
         lines.append([faint(f"{'':{margin}} └{axis}")])
         labels = [(margin + 2 + x.cell(at) - len(text) // 2, [faint(text)]) for at, text in x_ticks]
-        lines += placed(labels, margin + 2 + x.cells)
+        lines += placed(labels, margin + 2 + x.cells) or [[]]
         if self.rug is not None:
             lines.append([faint(f"{'data':>{margin}}  "), faint(rug(self.rug, x))])
-        return lines
+        if self.has_gaps:
+            lines = [
+                [*line, Cell(" " * (margin + 2 + x.cells - width_of(line))), *lane]
+                for line, lane in zip(lines, self._lane(y), strict=False)
+            ]
+        return [[faint(shortened(f"↑ {self.title}   → {self.feature.title}", room.width))], *lines]
+
+    def _lane(self, y: Scale) -> list[Line]:
+        """From the top: what is drawn for gaps, their own piece of axis, and their count."""
+        grid = [[Cell(" ")] * LANE for _ in range(y.cells)]
+        for curve in self.curves:
+            for height in curve.ys[np.isnan(curve.xs)]:
+                grid[y.cell(height)] = [Cell("─", curve.style)] * LANE
+        for index, (a, b, mark) in enumerate(self.marks):
+            if math.isnan(a):
+                grid[y.cell(b)][int(self.place_in_lane(index) * LANE)] = mark
+        space = " " * len(BEFORE_LANE)
+        return [
+            *([faint(BEFORE_LANE), *cells] for cells in reversed(grid)),
+            [faint("  └─" + "┬".center(LANE, "─"))],
+            [faint(space + GAP)],
+            [faint(f"{space}{self.gaps_in_rug:^{LANE}}")],
+        ]
 
     def x_ticks(self, x: Scale) -> list[tuple[float, str]]:
-        if names := self.feature.categories:
+        if np.isnan(self.x_span).all():
+            return []
+        if names := [name for name in self.feature.categories if name != GAP]:
             return [(code, name) for code, name in enumerate(names) if x.low <= code <= x.high]
         if self.feature.is_date:
             length = 10 if x.high - x.low > 3 * DAY else 19  # with the time, or without
@@ -79,6 +124,7 @@ class Chart(Block):
                 dots = [
                     (0.5 + 2 * (x.cells - 1) * x.share(a), 1.5 + 4 * (y.cells - 1) * y.share(b))
                     for a, b in zip(curve.xs, curve.ys, strict=True)
+                    if not math.isnan(a)
                 ]
                 for start, end in pairwise(dots):
                     canvas.line(*start, *end)
@@ -87,8 +133,14 @@ class Chart(Block):
                     if glyph != BLANK_BRAILLE:
                         grid[row][column] = Cell(glyph, style)
         for a, b, mark in self.marks:
-            grid[y.cell(b)][x.cell(a)] = mark
+            if not math.isnan(a):
+                grid[y.cell(b)][x.cell(a)] = mark
         return grid
+
+
+def along_axis(feature: Column, codes: Array) -> Array:
+    """Codes as a chart's xs: a gap is NaN, also among categories."""
+    return np.where(feature.is_gap(codes), np.nan, codes.astype(float))
 
 
 def ticks(scale: Scale, most: int) -> list[tuple[float, str]]:

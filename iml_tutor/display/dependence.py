@@ -4,10 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from iml_tutor.data.table import GAP
 from iml_tutor.display.bars import Bar, bars, paired_bars
 from iml_tutor.display.cells import Block, Cell
-from iml_tutor.display.chart import Chart, Curve
+from iml_tutor.display.chart import Chart, Curve, along_axis
 from iml_tutor.display.equation import Equation
+from iml_tutor.display.figure import GAP_MARK
 from iml_tutor.display.heat_map import heat_map
 from iml_tutor.display.listing import Head, Listing
 from iml_tutor.display.text import Advice, Heading, number
@@ -62,7 +64,7 @@ def curve(
 ) -> Chart:
     """`rival` is a second curve to compare with; `titles` then names the two."""
     table, feature = dependence.background, dependence.features[0]
-    xs, ys = dependence.axes[0].astype(float), dependence.values.astype(float)
+    xs, ys = along_axis(feature, dependence.axes[0]), dependence.values.astype(float)
     curves, title, y_span = [], "mean prediction", ys
     if dependence.with_ice:
         rows = np.unique(np.linspace(0, len(table) - 1, MOST_ICE_CURVES).round().astype(int))
@@ -70,23 +72,21 @@ def curve(
         curves = [Curve(xs[:shown], each[:shown], "faint") for each in ice]
         title = f"prediction: ● the mean, faint lines {len(rows)} of {table.size}"
         y_span = np.append(ys, ice)
-    marks = [
-        (
-            xs[index],
-            ys[index],
-            Cell("●", "up" if index + 1 == shown else "ink", dependence.pd(point)),
-        )
-        for index, point in enumerate(dependence.points[:shown])
-    ]
+    marks = []
+    for index, point in enumerate(dependence.points[:shown]):
+        mark = GAP_MARK if np.isnan(xs[index]) else Cell("●", "up" if index + 1 == shown else "ink")
+        marks.append((xs[index], ys[index], mark._replace(step=dependence.pd(point))))
     if own := dependence.own:
         rival, titles = own, ["mean", own.background.labels[0]]
     if rival:
         others = list(map(rival.pd, rival.points))
-        its_xs, its_ys = rival.axes[0].astype(float), rival.values.astype(float)
+        its_xs, its_ys = along_axis(feature, rival.axes[0]), rival.values.astype(float)
         curves.append(Curve(its_xs, its_ys, "up"))
         its_marks = zip(its_xs, its_ys, (Cell("○", "up", step) for step in others), strict=True)
         marks, y_span = [*its_marks, *marks], np.append(y_span, its_ys)
         title = f"● {titles[0]}  ○ {titles[1]}"
+    if np.isnan(xs).any():
+        title += f"  {GAP_MARK.text} {GAP}"
     return Chart(
         title,
         feature,
@@ -94,7 +94,7 @@ def curve(
         y_span,
         [*curves, Curve(xs[:shown], ys[:shown], "ink")],
         marks,
-        rug=table.codes[:, dependence.columns[0]] if len(table) > 1 else None,
+        rug=along_axis(feature, table.codes[:, dependence.columns[0]]) if len(table) > 1 else None,
     )
 
 

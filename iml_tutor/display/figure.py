@@ -3,8 +3,11 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
+from iml_tutor.data.table import GAP
 from iml_tutor.display.cells import Block, Cell, Line, Room, width_of
 from iml_tutor.notation import Number
+
+GAP_MARK = Cell("◆", "bold")  # in neither the colour of low nor that of high
 
 
 class Figure(Block):
@@ -74,4 +77,6 @@ def side_by_side(columns: Sequence[Sequence[Cell]]) -> list[Line]:
 
 
 def shortened(text: str, width: int) -> str:
-    return text if len(text) <= width else f"{text[: width - 1]}…"
+    """A label that ends in a gap keeps that end."""
+    end = f" {GAP}" if text.endswith(GAP) and width > 2 * len(GAP) else ""
+    return text if len(text) <= width else f"{text[: width - 1 - len(end)]}…{end}"

@@ -4,7 +4,9 @@ import math
 
 import numpy as np
 
+from iml_tutor.data.table import GAP, Column
 from iml_tutor.display.cells import Cell, Line, Room
+from iml_tutor.display.chart import along_axis
 from iml_tutor.display.figure import Figure, Scale, placed
 from iml_tutor.display.text import faint, wrapped
 from iml_tutor.methods.dependence import Dependence
@@ -49,19 +51,25 @@ def heat_map(dependence: Dependence) -> Figure:
     def draw(room: Room) -> list[Line]:
         labels = [upward.text(code) for code in dependence.axes[1]]
         margin = max(map(len, labels)) + 1
-        columns = _thinned(len(values), room.width - margin)
-        rows = _thinned(len(labels), MOST_ROWS)
-        width = min((room.width - margin) // len(columns), WIDEST_CELL)
+        x_gaps, y_gaps = across.is_gap(dependence.axes[0]), upward.is_gap(dependence.axes[1])
+        apart = len(f" {GAP}") * bool(x_gaps.any())
+        columns = thinned(x_gaps, room.width - margin - apart)
+        rows = thinned(y_gaps, MOST_ROWS)
+        width = min((room.width - margin - apart) // len(columns), WIDEST_CELL)
 
         lines: list[Line] = [[faint(f"↑ {upward.title}   → {across.title}")]]
         for y in reversed(rows):
-            squares = [cell for x in columns for cell in square(x, y, width)]
-            lines.append([faint(f"{labels[y]} ".rjust(margin)), *squares])
-        names = [across.text(dependence.axes[0][x]) for x in columns]
-        ticks = [
-            (margin + width * index + max(0, width - 1 - len(name)), [faint(name)])
-            for index, name in enumerate(names)
-        ]
+            line = [faint(f"{labels[y]} ".rjust(margin))]
+            for x in columns:
+                line += (
+                    [Cell(" "), *square(x, y, max(width, 4))] if x_gaps[x] else square(x, y, width)
+                )
+            lines += [line, []] if y_gaps[y] else [line]
+        ticks: list[tuple[int, Line]] = []
+        for index, x in enumerate(columns):
+            name = across.text(dependence.axes[0][x])
+            start = margin + width * index + int(x_gaps[x]) + max(0, width - 1 - len(name))
+            ticks.insert(0 if x_gaps[x] else index, (start, [faint(name)]))  # first come, first fit
         lines += placed(ticks, room.width)
 
         key = [
@@ -78,16 +86,28 @@ def heat_map(dependence: Dependence) -> Figure:
     return Figure(draw, ("heat_map", dependence))
 
 
-def _thinned(count: int, most: int) -> range:
-    return range(0, count, math.ceil(count / max(most, 1)))
+def thinned(gaps: Array, most: int) -> list[int]:
+    """Up to so many evenly spaced places on an axis. Its gap, which comes last, is always one."""
+    known = np.flatnonzero(~gaps)
+    stride = math.ceil(len(known) / max(most - int(gaps.sum()), 1))
+    return [*known[:: max(stride, 1)].tolist(), *np.flatnonzero(gaps).tolist()]
 
 
 def _has_rows(dependence: Dependence) -> Array:
     """Whether a background row lies within half a grid step of each point."""
-    near = []
-    for column, axis in zip(dependence.columns, dependence.axes, strict=True):
-        grid, codes = axis.astype(float), dependence.background.codes[:, column].astype(float)
-        exact = dependence.background.columns[column].categories or len(grid) == 1
-        reach = np.zeros(len(grid)) if exact else np.gradient(grid) / 2
-        near.append(np.abs(codes - grid[:, None]) <= reach[:, None])
-    return np.asarray(near[0] @ near[1].T)
+    sides = zip(dependence.features, dependence.axes, dependence.columns, strict=True)
+    across, upward = (
+        _near(feature, axis, dependence.background.codes[:, column])
+        for feature, axis, column in sides
+    )
+    return np.asarray(across @ upward.T)
+
+
+def _near(feature: Column, axis: Array, codes: Array) -> Array:
+    """Shape (points, rows). Only a gap is near a gap."""
+    grid, gaps = along_axis(feature, axis), feature.is_gap(axis)
+    reach = np.zeros(len(grid))
+    if not feature.categories and (~gaps).sum() > 1:
+        reach[~gaps] = np.gradient(grid[~gaps]) / 2
+    is_close = np.abs(codes.astype(float) - grid[:, None]) <= reach[:, None]
+    return np.where(gaps[:, None], feature.is_gap(codes), is_close)

@@ -1,6 +1,7 @@
 """The terminal's pictures again, as SVG figures for a page."""
 
 import io
+import math
 import re
 import warnings
 from collections.abc import Sequence
@@ -13,11 +14,13 @@ from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 
+from iml_tutor.data.table import GAP
 from iml_tutor.display.bars import Bar
-from iml_tutor.display.beeswarm import own_heights
-from iml_tutor.display.chart import Chart
-from iml_tutor.display.figure import Scale, shortened
-from iml_tutor.display.heat_map import RAMP
+from iml_tutor.display.beeswarm import own_heights, swarms
+from iml_tutor.display.cells import Cell
+from iml_tutor.display.chart import Chart, Curve
+from iml_tutor.display.figure import GAP_MARK, Scale, shortened
+from iml_tutor.display.heat_map import RAMP, thinned
 from iml_tutor.display.palette import printable, style
 from iml_tutor.display.pushes import ends, pressing, strongest_first
 from iml_tutor.display.text import number
@@ -27,6 +30,8 @@ from iml_tutor.methods.shapley import Shapley
 
 WIDTH, ROW_HEIGHT = 7.2, 0.25  # inches
 MOST_DOTS = 1000
+LANE_WIDTH = 0.45  # inches
+SHAPES = {"·": ".", "=": "_", "#": "s", "●": "o", "○": "o", GAP_MARK.text: "D"}
 LOOK = {
     "text.parse_math": False,  # a $ in a column's name is a dollar
     "svg.fonttype": "none",
@@ -127,60 +132,91 @@ def force_plot(figure: Figure, shapley: Shapley) -> None:
 
 
 def chart(figure: Figure, drawn: Chart) -> None:
-    axes = figure.subplots()
     figure.set_figheight(max(figure.get_figheight(), 2.3))
+    widths = [figure.get_figwidth() - 2 * LANE_WIDTH, *[LANE_WIDTH] * drawn.has_gaps]
+    panes = figure.subplots(1, len(widths), sharey=True, squeeze=False, width_ratios=widths)
+    axes, *lanes = panes[0]
     for curve in drawn.curves:
-        axes.plot(
-            curve.xs, curve.ys, color=ink(curve.style), lw=0.6 if curve.style == "faint" else 1.6
-        )
-    marks = drawn.marks[:MOST_DOTS]
-    for glyph, colour in dict.fromkeys((cell.text, cell.style) for *_, cell in marks):
-        points = [(x, y) for x, y, cell in marks if (cell.text, cell.style) == (glyph, colour)]
-        shape = {"·": ".", "=": "_", "#": "s", "●": "o", "○": "o"}.get(glyph, glyph)
-        filling = "none" if glyph in "o○" else ink(colour)
-        axes.plot(*zip(*points, strict=True), shape, color=ink(colour), mfc=filling, ms=3.5)
-    scale = Scale.spanning(drawn.x_span, 60)
+        axes.plot(curve.xs, curve.ys, color=ink(curve.style), lw=_thickness(curve))
+    _draw_marks(axes, [mark for mark in drawn.marks[:MOST_DOTS] if not np.isnan(mark[0])])
+    for lane in lanes:
+        _draw_gaps(lane, drawn)
+    scale = drawn.x_scale(60)
     if drawn.rug is not None:
         rug = np.unique(drawn.rug.astype(float)[:MOST_DOTS])
         rug = rug[(scale.low <= rug) & (rug <= scale.high)]
         axes.plot(
             rug, 0 * rug, "|", color="#555", alpha=0.4, ms=12, transform=axes.get_xaxis_transform()
         )
-    if drawn.feature.categories or drawn.feature.is_date:
+    if drawn.feature.categories or drawn.feature.is_date or np.isnan(drawn.x_span).all():
         ticks = drawn.x_ticks(scale)
         axes.set_xticks([at for at, _ in ticks], [_label(text) for _, text in ticks])
     axes.set_xlabel(_label(drawn.feature.title))
     axes.set_title(printable(drawn.title), loc="left")
 
 
+def _thickness(curve: Curve) -> float:
+    return 0.6 if curve.style == "faint" else 1.6
+
+
+def _draw_marks(axes: Axes, marks: Sequence[tuple[float, float, Cell]]) -> None:
+    for glyph, colour in dict.fromkeys((cell.text, cell.style) for *_, cell in marks):
+        points = [(x, y) for x, y, cell in marks if (cell.text, cell.style) == (glyph, colour)]
+        shape, filling = SHAPES.get(glyph, glyph), "none" if glyph in "o○" else ink(colour)
+        axes.plot(*zip(*points, strict=True), shape, color=ink(colour), mfc=filling, ms=3.5)
+
+
+def _draw_gaps(lane: Axes, drawn: Chart) -> None:
+    for curve in drawn.curves:
+        heights = curve.ys[np.isnan(curve.xs)]
+        lane.hlines(heights, 0, 1, ink(curve.style), lw=_thickness(curve))
+    gaps = [n for n, (x, _, _) in enumerate(drawn.marks) if np.isnan(x)]
+    # The last of the marks are left out of a crowded figure, but never all gaps.
+    gaps = [n for n in gaps if n < MOST_DOTS] or gaps[:1]
+    _draw_marks(lane, [(drawn.place_in_lane(n), *drawn.marks[n][1:]) for n in gaps])
+    lane.set_xlim(-0.2, 1.2)
+    lane.set_xticks([0.5], [GAP])
+    if drawn.rug is not None:
+        lane.set_xlabel(f"{drawn.gaps_in_rug} of\n{len(drawn.rug)}", color=ink("faint"))
+    lane.tick_params(left=False)
+    lane.spines["left"].set(color="#999", linestyle=":")
+
+
 def beeswarm(figure: Figure, result: AllRows) -> None:
-    (axes,) = _with_rows(figure, [result.names[player] for player in result.ranking])
+    drawn = swarms(result)
+    (axes,) = _with_rows(figure, [swarm.label for swarm in drawn])
     figure.set_figheight(1.3 * figure.get_figheight())
     random = np.random.default_rng(0)
-    rows, shades = (
-        random.permutation(len(result.table))[:MOST_DOTS],
-        [ink("down"), "#999", ink("up")],
-    )
-    for y, player in enumerate(result.ranking):
-        pushes, thirds = (
-            result.values[rows, player],
-            np.digitize(own_heights(result, player)[rows], [0.4, 0.6]),
-        )
+    order = random.permutation(len(result.table))
+    looks = {
+        "low": (".", ink("down")),
+        "middling, or no order": (".", "#999"),
+        "high": (".", ink("up")),
+        GAP: (SHAPES[GAP_MARK.text], ink(GAP_MARK.style)),
+    }
+    key = {}
+    for y, swarm in enumerate(drawn):
+        share = swarm.rows.sum() * MOST_DOTS / len(result.table)
+        rows = order[swarm.rows[order]][: math.ceil(share)]
+        pushes = result.values[rows, swarm.player]
+        heights = own_heights(result, swarm.player)[rows]
+        kinds = np.where(np.isnan(heights), 3, np.digitize(heights, [0.4, 0.6]))
         places = np.digitize(pushes, np.linspace(result.values.min(), result.values.max(), 80))
         crowd = np.bincount(places)[places]
         ys = y + random.uniform(-0.4, 0.4, len(rows)) * np.sqrt(crowd / crowd.max())
-        for third, name in enumerate(["low", "middling, or no order", "high"]):
-            chosen = thirds == third
-            label = name if y == 0 else None
-            axes.plot(
-                pushes[chosen], ys[chosen], ".", color=shades[third], ms=3, alpha=0.6, label=label
-            )
+        for kind, (name, (shape, colour)) in enumerate(looks.items()):
+            if name != GAP or swarm.of_gaps:
+                dots = pushes[kinds == kind], ys[kinds == kind]
+                size = 2 if name == GAP else 3
+                (key[name],) = axes.plot(*dots, shape, color=colour, ms=size, alpha=0.6)
     axes.axvline(0, color="#666", lw=0.6)
-    axes.set_xlabel(f"Shapley value, for {len(rows)} of the {result.table.size}")
+    axes.set_xlabel(f"Shapley value, for {len(order[:MOST_DOTS])} of the {result.table.size}")
     figure.legend(
+        key.values(),
+        key.keys(),
         title="the feature's own value",
         loc="outside upper right",
-        ncols=3,
+        ncols=len(key),
         frameon=False,
         markerscale=3,
     )
@@ -190,10 +226,15 @@ def heat_map(figure: Figure, dependence: Dependence) -> None:
     axes, colours = figure.subplots(), LinearSegmentedColormap.from_list("ramp", RAMP / 255)
     mesh = axes.pcolormesh(dependence.values.astype(float).T, cmap=colours)
     figure.colorbar(mesh, label="mean prediction")
-    sides = zip((axes.xaxis, axes.yaxis), dependence.features, dependence.axes, strict=True)
-    for side, feature, codes in sides:
-        places = np.arange(len(codes))[:: -(-len(codes) // 10)]
+    sides = (axes.xaxis, axes.axvline), (axes.yaxis, axes.axhline)
+    for (side, divide), feature, codes in zip(
+        sides, dependence.features, dependence.axes, strict=True
+    ):
+        gaps = feature.is_gap(codes)
+        places = np.array(thinned(gaps, 10 + gaps.sum()))
         side.set_ticks(places + 0.5, [_label(feature.text(code)) for code in codes[places]])
+        for place in np.flatnonzero(gaps):
+            divide(float(place), color="white", lw=6)
         side.set_label_text(_label(feature.title))
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from iml_tutor.data.suspects import giveaways
-from iml_tutor.data.table import GAP, Table
+from iml_tutor.data.table import Table
 from iml_tutor.display.counterfactuals import search_facts
 from iml_tutor.methods.ale import Ale
 from iml_tutor.methods.all_rows import AllRows
@@ -64,7 +64,25 @@ def setting(calculation: Calculation, subject: Subject) -> tuple[str, dict[str, 
             title = f"A local surrogate, estimated around {named(calculation.explained)}"
         case Counterfactuals():
             title = f"Counterfactuals for {named(calculation.explained)}"
+    if note := gaps_left_out(calculation, subject):
+        facts["Gaps"] = note
     return title, facts | search_facts(calculation)
+
+
+def gaps_left_out(calculation: Calculation, subject: Subject) -> str:
+    """For the methods that move along numbers, and so have no place for a gap."""
+    table = subject.training
+    names = [
+        n for n, codes in zip(table.names, table.codes.T, strict=True) if np.isnan(codes).any()
+    ]
+    if isinstance(calculation, Ale) and (name := calculation.feature.name) in names:
+        return (
+            f"A gap lies in no interval, so ALE leaves out the {table.row_noun}s without {name}. "
+            "Its partial dependence shows what a gap does."
+        )
+    if isinstance(calculation, LocalSurrogate) and names:
+        return f"No sample has a gap in {some_of(names)}, so no slope shows what such a gap does."
+    return ""
 
 
 def _kind_of_values(calculation: Calculation) -> str:
@@ -103,7 +121,7 @@ def about_data(subject: Subject) -> dict[str, str]:
     gaps = [
         column.name
         for column, codes in zip(table.columns, table.codes.T, strict=True)
-        if GAP in column.categories or np.isnan(codes).any()
+        if column.is_gap(codes).any()
     ]
     lists = {
         "categories": [column.name for column in table.columns if column.categories],

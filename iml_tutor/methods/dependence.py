@@ -10,7 +10,7 @@ from functools import cached_property
 
 import numpy as np
 
-from iml_tutor.data.table import DAY, Table
+from iml_tutor.data.table import DAY, Column, Table, have_code
 from iml_tutor.errors import TutorError, find
 from iml_tutor.ids import Address, Term, step_id
 from iml_tutor.methods.predictions import HAND_SIZED_ROWS, forced_predictions
@@ -26,20 +26,25 @@ Point = tuple[int, ...]  # a position on each axis of the grid
 def even_grid(table: Table, column: int, points: int, *, between: bool = False) -> Array:
     """Every category; or evenly spaced numbers over the column's range, tidy enough to type.
 
-    A column of few values gets just those, unless the numbers `between` them are wanted too.
+    A column of few values gets just those, and a column with gaps gets a gap as its last point.
+    With `between`, the grid is of numbers to move to: also between those few, and never a gap.
     """
     if categories := table.columns[column].categories:
         return np.arange(len(categories), dtype=float)
     values: Array = np.unique(table.codes[:, column])
-    if not len(values := values[~np.isnan(values)]):
+    if not len(known := values[~np.isnan(values)]):
         raise TutorError(f"{table.names[column]} has only gaps. Give values with --at.")
-    if len(values) <= (1 if between else points):
-        return values
-    grid, gap = np.linspace(values[0], values[-1], points, retstep=True)
-    if table.columns[column].is_date and not (values % DAY).any():
+    is_few = len(known) <= (1 if between else points)
+    grid = known if is_few else _spaced(table.columns[column], known, points)
+    return grid if between else np.append(grid, values[np.isnan(values)])
+
+
+def _spaced(column: Column, values: Array, points: int) -> Array:
+    grid, spacing = np.linspace(values[0], values[-1], points, retstep=True)
+    if column.is_date and not (values % DAY).any():
         return np.asarray(np.unique((grid / DAY).round()) * DAY)
     # No finer than the data: nobody has 2.4 children.
-    finest = 1 - math.floor(math.log10(gap))
+    finest = 1 - math.floor(math.log10(spacing))
     enough = (n for n in range(finest) if (values.round(n) == values).all())
     return np.unique(grid.round(next(enough, finest)))
 
@@ -69,7 +74,9 @@ class Dependence(Calculation):
             raise TutorError(
                 f"{self.features[0].name} is named twice. Name two different features."
             )
-        if (count := math.prod(map(len, axes))) > MOST_POINTS:
+        gaps = [np.isnan(axis.astype(float)) for axis in axes]
+        self._forces_a_gap = any(each.any() for each in gaps)
+        if (count := math.prod(int((~each).sum()) for each in gaps)) > MOST_POINTS:
             raise TutorError(f"A grid of {count} points is too fine. The limit is {MOST_POINTS}.")
         self.points: list[Point] = list(np.ndindex(*map(len, axes)))
         self.own = Dependence(model, own, columns, axes, ice=True) if own else None
@@ -77,6 +84,9 @@ class Dependence(Calculation):
     @cached_property
     def values(self) -> Array:
         """The partial dependence at each point. One axis for each feature."""
+        if self._forces_a_gap:  # a fast path would answer even for a model that takes no gaps
+            last = [axis[-1] for axis in self.axes]
+            self.model.predict(forced(self.background.codes[:1], self.columns, last))
         return self.model.grid_means(self.background.codes, self.columns, self.axes)
 
     def curves(self, rows: Sequence[int] | Array) -> Array:
@@ -143,13 +153,14 @@ class Dependence(Calculation):
         for index, (feature, axis) in enumerate(zip(self.features, self.axes, strict=True)):
             if (text := given.get(index)) is None:
                 return None
-            distances = np.abs(axis.astype(float) - feature.code(text))
-            if distances.min() > 0:
+            code, codes = feature.code(text), axis.astype(float)
+            if not (matches := have_code(codes, code)).any():
+                distances = np.nan_to_num(np.abs(codes - code), nan=np.inf)
                 nearest = feature.text(axis[distances.argmin()])
                 raise TutorError(
                     f"{feature.name}={text} is not on the grid. Did you mean {nearest}?"
                 )
-            point.append(int(distances.argmin()))
+            point.append(int(matches.argmax()))
         return tuple(point)
 
     def locate(self, address: Address) -> Step | None:

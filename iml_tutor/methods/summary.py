@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from iml_tutor.data.table import Table
+from iml_tutor.data.table import Table, have_code
 from iml_tutor.errors import TutorError, choose
 from iml_tutor.ids import Address, Term, step_id
 from iml_tutor.methods.predictions import data_row
@@ -68,7 +68,8 @@ class Summary(Calculation):
         table, chosen = self.table, np.ones(len(self.table), bool)
         for condition in conditions:
             index = table.column_index(condition.name)
-            chosen &= table.codes[:, index] == table.columns[index].code(condition.value or "")
+            code = table.columns[index].code(condition.value or "")
+            chosen &= have_code(table.codes[:, index], code)
         having = " and ".join(f"{term.name} = {term.value}" for term in conditions)
         if not len(rows := np.flatnonzero(chosen)):
             raise TutorError(f"No {table.row_noun} has {having}.")
