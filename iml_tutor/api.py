@@ -12,6 +12,7 @@ from iml_tutor import further
 from iml_tutor.arguments import checked
 from iml_tutor.data.bikes import load_bikes
 from iml_tutor.data.frames import from_frame, to_frame
+from iml_tutor.display.amounts import KEPT, refuse_long_list, refuse_long_solution
 from iml_tutor.display.as_html import html, stylesheet
 from iml_tutor.display.cells import Block, Room, laid_out, plain_text
 from iml_tutor.display.palette import printable
@@ -32,7 +33,7 @@ from iml_tutor.models.model import forced, grid_points
 from iml_tutor.reference.ask import library_check
 from iml_tutor.reference.check import Check
 from iml_tutor.reporting import make_report
-from iml_tutor.saving import insist_on_writable, save
+from iml_tutor.saving import reserve_report
 from iml_tutor.steps import Calculation, Detail, Step
 from iml_tutor.study import Groups, Study
 
@@ -76,6 +77,7 @@ class Result(Generic[C]):
         return self.calculation[step_id]
 
     def steps(self, detail: Detail = "all") -> list[Step]:
+        refuse_long_list(self.calculation, detail, KEPT)
         return list(self.calculation.steps(detail))
 
     def check(self) -> Check:
@@ -87,8 +89,9 @@ class Result(Generic[C]):
         return Shown(opened(self[step_id], MOST_INPUTS_SHOWN))
 
     def show(self, detail: Detail | None = None) -> Shown:
-        title, facts = setting(self.calculation, self.study)
         detail = detail or ("all" if self.calculation.hand_sized else "summary")
+        refuse_long_solution(self.calculation, detail, KEPT)
+        title, facts = setting(self.calculation, self.study)
         working = [
             block for block in solution(self.calculation, detail) if not isinstance(block, Advice)
         ]
@@ -289,12 +292,13 @@ def report(
     groups: Groups | None = None,
     background: int | str | None = None,
     check: bool = True,
+    force: bool = False,
     **setting: Unpack[Setting],
 ) -> list[Check]:
     """Writes all methods as one HTML page, and returns its library checks."""
-    insist_on_writable(Path(path))
+    save = reserve_report(Path(path), force=force)
     made = make_report(
         _study(data, model, **setting), groups=groups, background=background, check=check
     )
-    save(Path(path), made.html)
+    save(made.html)
     return made.checks

@@ -149,8 +149,10 @@ def test_redirected_standard_output_gains_the_file_and_nothing_else(write, tmp_p
     assert (tmp_path / "log").read_bytes() == b"earlier\n" + (tmp_path / "taxi.toml").read_bytes()
 
 
-def test_shapley_values_carry_the_mark_that_excel_needs(write, tmp_path):
+def test_shapley_values_carry_the_mark_only_where_excel_needs_it(write, tmp_path):
     write("values.csv")
+    assert (tmp_path / "values.csv").read_bytes().startswith(b"day,v(),")
+    write("values.csv", "--group", "Wärme=temp")
     assert (tmp_path / "values.csv").read_bytes().startswith(b"\xef\xbb\xbfday,v(),")
 
 

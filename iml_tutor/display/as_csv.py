@@ -22,7 +22,7 @@ def shapley_csv(result: AllRows) -> str:
         table.labels, result.values.tolist(), predictions, strict=True
     ):
         writer.writerow([label, float(result.base.value), *values, prediction])
-    return EXCEL_MARK + text.getvalue()
+    return text.getvalue() if text.getvalue().isascii() else EXCEL_MARK + text.getvalue()
 
 
 def _is_shapley_csv(text: str) -> bool:

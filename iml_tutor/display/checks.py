@@ -1,5 +1,9 @@
 """Our numbers and a library's, side by side."""
 
+from collections.abc import Sequence
+
+import numpy as np
+
 from iml_tutor.display.cells import Block, Cell, Part
 from iml_tutor.display.listing import Head, Listing
 from iml_tutor.display.text import Paragraph, faint
@@ -21,10 +25,11 @@ def comparison(check: Check, most_rows: int = 24) -> list[Block]:
         return [Paragraph(Cell("– Skipped: ", "bold"), f"{name}. {check.skipped_because}")]
 
     differences, count = check.differences, len(check.ours)
-    shown = list(range(count))
+    shown: Sequence[int] = range(count)
     if count > most_rows:
-        largest = (-abs(check.theirs)).argsort(kind="stable")[: most_rows - 1]
-        shown = sorted({*largest.tolist(), int(differences.argmax())})
+        is_aside = np.arange(count) >= count - len(check.own_scales)
+        largest = np.lexsort([-abs(check.theirs), is_aside])[: most_rows - 1]
+        shown = sorted({*largest.tolist(), check.worst})
     rows: list[list[Part]] = []
     decimals = max(check.ours[index].decimals or 0 for index in shown) + EXTRA_DECIMALS
     for index in shown:

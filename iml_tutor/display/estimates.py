@@ -1,5 +1,7 @@
 """Sampled orderings, Kernel SHAP and interactions: their tables, and their worked solutions."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from iml_tutor.data.table import Column
@@ -122,22 +124,18 @@ def pair_bars(result: Interactions, most: int | None = MOST_PAIRS_SHOWN) -> list
     ]
 
 
-def interactions_working(result: Interactions, detail: Detail) -> list[Block]:
-    blocks: list[Block] = []
+def interactions_working(result: Interactions, detail: Detail) -> Iterator[Block]:
     for step in strongest_pairs(result) if detail == "all" else ():
-        blocks += [
-            Heading(step.id),
-            *(Equation(t.inputs[1], symbols=False, tight=True) for t in step.inputs),
-        ]
-        blocks += opened(step)[:0:-1]
+        yield Heading(step.id)
+        yield from (Equation(t.inputs[1], symbols=False, tight=True) for t in step.inputs)
+        yield from opened(step)[:0:-1]
     if detail == "summary":
-        blocks.append(Advice.on("each pair's synergies", strongest_pairs(result)[0]))
+        yield Advice.on("each pair's synergies", strongest_pairs(result)[0])
     rows: list[list[Part]] = [
         [result.game.label(p), number(result.shapley.phis[p]), number(result.main(p))]
         for p in strongest_first(result.shapley)
     ]
-    return [
-        *blocks,
+    yield from [
         Heading("Interactions"),
         *pair_bars(result, None if detail == "all" else MOST_PAIRS_SHOWN),
         Heading("What is left of each Shapley value without them"),

@@ -1,5 +1,7 @@
 """The tables of a permutation importance, and the worked solution made of them."""
 
+from collections.abc import Iterator
+
 from iml_tutor.data.groups import Group
 from iml_tutor.display.bars import Bar, bars
 from iml_tutor.display.cells import Block, Cell, Part
@@ -97,35 +99,35 @@ def loss_and_ranking(importance: Importance) -> list[Block]:
     ]
 
 
-def importance_working(importance: Importance, detail: Detail) -> list[Block]:
+def importance_working(importance: Importance, detail: Detail) -> Iterator[Block]:
     loss = importance.mean_error()
-    blocks: list[Block] = [Heading(f"The loss with nothing shuffled: {importance.loss.title}")]
+    yield Heading(f"The loss with nothing shuffled: {importance.loss.title}")
     if detail == "all":
-        blocks += [Equation(importance.variance, symbols=False)] if importance.loss.relative else []
-        blocks.append(steps_listing(loss.inputs))
-    blocks.append(Equation(loss, symbols=False))
+        if importance.loss.relative:
+            yield Equation(importance.variance, symbols=False)
+        yield steps_listing(loss.inputs)
+    yield Equation(loss, symbols=False)
     if detail == "all":
         for group in importance.groups:
-            blocks += _group_working(importance, group)
+            yield from _group_working(importance, group)
     elif detail == "summary":
         top = importance.mean_error(importance.repeats(importance.ranking[0])[0])
-        blocks += [
+        yield from [
             Heading("The loss after each shuffle"),
             losses_listing(importance),
             Equation(importance.increase(importance.repeats(importance.ranking[0])[0]), tight=True),
             Equation(importance.importance(importance.ranking[0]), symbols=False),
             Advice.on("each row's shuffled value, prediction and error", top),
         ]
-    return [*blocks, Heading("Importance"), *ranking(importance)]
+    yield from [Heading("Importance"), *ranking(importance)]
 
 
-def _group_working(importance: Importance, group: Group) -> list[Block]:
-    blocks: list[Block] = []
+def _group_working(importance: Importance, group: Group) -> Iterator[Block]:
     for shuffle in importance.repeats(group):
-        blocks += [
+        yield from [
             Heading(f"Shuffle {shuffle.repeat} of {group.name}"),
             shuffle_listing(importance, shuffle),
             Equation(importance.mean_error(shuffle), symbols=False, tight=True),
             Equation(importance.increase(shuffle)),
         ]
-    return [*blocks, Equation(importance.importance(group), symbols=False)]
+    yield Equation(importance.importance(group), symbols=False)

@@ -1,6 +1,6 @@
 """The worked solution of any calculation."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 from iml_tutor.display import estimates, surrogates
@@ -30,7 +30,7 @@ from iml_tutor.steps import Calculation, Detail
 
 
 class Views(NamedTuple):
-    working: Callable[[Any, Detail], list[Block]]
+    working: Callable[[Any, Detail], Iterable[Block]]
     result: Callable[[Any], list[Block]]
     """The result alone, for the lab and for lessons."""
 
@@ -58,7 +58,7 @@ def views_of(calculation: Calculation) -> Views:
 
 
 def solution(calculation: Calculation, detail: Detail) -> list[Block]:
-    return views_of(calculation).working(calculation, detail)
+    return list(views_of(calculation).working(calculation, detail))
 
 
 def written_solution(calculation: Calculation) -> list[Block]:

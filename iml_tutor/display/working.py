@@ -1,6 +1,7 @@
 """One step opened up: what it is, its formula, and the numbers or data rows that it came from."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from iml_tutor.display.cells import Block, Cell, Part
 from iml_tutor.display.equation import Equation
@@ -9,6 +10,7 @@ from iml_tutor.display.text import Paragraph, faint, number
 from iml_tutor.steps import DataRow, RowValue, Step
 
 TITLES = {"ice": "prediction", "v": "worth", "cell": "value", "closeness": "weight"}
+LONGEST_LEGEND = 2000  # a longer one is a table, whose lines are made on demand
 
 
 def opened(step: Step, most_inputs: int | None = None) -> list[Block]:
@@ -22,9 +24,16 @@ def inputs_of(step: Step) -> list[Block]:
     inputs = step.inputs
     if step.rule and step.rule.takes_many and inputs[0].kind == inputs[-1].kind:
         return [steps_listing(inputs)]
+    if len(inputs) > LONGEST_LEGEND:
+        return [Listing(["value", Head("step", left=True)], len(inputs), partial(_named, inputs))]
     if inputs:
         return legend(list(inputs))
     return [row_listing(step.row)] if step.row else []
+
+
+def _named(steps: Sequence[Step], index: int) -> list[Cell]:
+    step = steps[index]
+    return [number(step), Cell(step.id, "code")]
 
 
 def sentence(text: str) -> str:

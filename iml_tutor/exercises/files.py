@@ -9,6 +9,8 @@ from typing import Any
 from iml_tutor.errors import TutorError
 from iml_tutor.texts import read_text
 
+DEEPEST_NESTING = 50
+
 # What a line that TOML rejects most likely meant, and how to write that.
 _REMEDIES = [
     (r"^\s*```", "Delete the lines that begin with ```."),
@@ -26,7 +28,7 @@ def read_entries(path: Path) -> dict[str, Any]:
 def parse_entries(text: str) -> dict[str, Any]:
     try:
         # Decimal keeps the digits as typed: 0.30 claims more than 0.3.
-        return tomllib.loads(text, parse_float=Decimal)
+        entries = tomllib.loads(text, parse_float=Decimal)
     except (RecursionError, ValueError, ArithmeticError) as error:
         if not isinstance(error, tomllib.TOMLDecodeError):
             raise TutorError("It nests too deeply, or holds far too long a number.") from error
@@ -39,3 +41,15 @@ def parse_entries(text: str) -> dict[str, Any]:
         raise TutorError(
             f"This is not valid TOML: {error}: {line.strip()[:60]}  {remedy}"
         ) from error
+    _refuse_deep_nesting(entries)
+    return entries
+
+
+def _refuse_deep_nesting(entries: dict[str, Any]) -> None:
+    """Dotted keys nest without limit, and even quoting such an entry in a complaint would fail."""
+    level: list[Any] = [entries]
+    for _ in range(DEEPEST_NESTING):
+        holders = (each.values() if isinstance(each, dict) else each for each in level)
+        level = [each for held in holders for each in held if isinstance(each, dict | list)]
+    if level:
+        raise TutorError(f"It nests over {DEEPEST_NESTING} deep. Use a smaller tree.")

@@ -4,8 +4,8 @@ From Apley and Zhu, "Visualizing the effects of predictor variables in black box
 learning models", 2020.
 """
 
-from collections.abc import Iterator, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -77,7 +77,7 @@ class Ale(Calculation):
 
     def effect(self, row: int) -> Step:
         k, label = self.intervals[row], self.table.labels[row]
-        inputs = [self._predictions[edge][row] for edge in (k, k - 1)]
+        inputs = [self._predictions(edge)[row] for edge in (k, k - 1)]
         meaning = f"the effect for {self.table.row_noun} {label}: its change with {self._span(k)}"
         shown = data_row(self.table, row)
         return made(
@@ -91,8 +91,9 @@ class Ale(Calculation):
         )
 
     @cached_property
-    def _predictions(self) -> Sequence[Sequence[Step]]:
-        return [self.dependence.predictions((edge,)) for edge in range(len(self.edges))]
+    def _predictions(self) -> Callable[[int], Sequence[Step]]:
+        """At an edge. Only the latest are kept, as each holds a number for every row."""
+        return lru_cache(maxsize=16)(lambda edge: self.dependence.predictions((edge,)))
 
     def local(self, k: int) -> Step:
         rows = self.members[k]

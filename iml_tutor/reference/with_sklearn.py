@@ -1,7 +1,7 @@
-"""Permutation importance, partial dependence and regression, asked of scikit-learn."""
+"""Permutation importance and partial dependence, asked of scikit-learn."""
 
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from statistics import fmean
 from typing import Self
 
@@ -9,15 +9,14 @@ import numpy as np
 from sklearn import metrics
 from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.inspection import partial_dependence, permutation_importance
-from sklearn.linear_model import LinearRegression
 
 from iml_tutor.data.groups import Group, grouped
 from iml_tutor.methods.dependence import Dependence
 from iml_tutor.methods.importance import Importance
-from iml_tutor.methods.regression import Regression
 from iml_tutor.notation import Array
 from iml_tutor.reference.check import MOST_PREDICTIONS_ASKED, Check
 from iml_tutor.reference.stand_ins import StandIns
+from iml_tutor.steps import Step, joined
 
 METRICS = {
     "mae": metrics.mean_absolute_error,
@@ -129,21 +128,16 @@ def check_dependence(dependence: Dependence) -> Check:
         method="brute",  # the default for trees, "recursion", is another quantity
         kind="both" if dependence.with_ice else "average",
     )
-    ours = [dependence.pd(point) for point in dependence.points]
+    means = [dependence.pd(point) for point in dependence.points]
+    ours: list[Sequence[Step]] = [means]
     theirs = result["average"].ravel()
     if dependence.with_ice:
-        ours += [prediction for step in ours for prediction in step.inputs]
+        ours += (step.inputs for step in means)
         by_point = result["individual"].reshape(len(dependence.background), -1).T
         theirs = np.append(theirs, by_point)
     if dependence.own:
-        own, count = check_dependence(dependence.own), len(dependence.points)
-        ours, theirs = [*ours, *own.ours[count:]], np.append(theirs, own.theirs[count:])
-    return Check(
-        "scikit-learn", "partial_dependence", ours, theirs, precision=dependence.model.precision
-    )
-
-
-def check_regression(regression: Regression) -> Check:
-    fit = LinearRegression().fit(regression.design[:, 1:], regression.table.target)
-    ours = [regression.coef(term) for term in range(len(regression.terms))]
-    return Check("scikit-learn", "LinearRegression", ours, np.append(fit.intercept_, fit.coef_))
+        own = check_dependence(dependence.own)
+        ours.append(own.ours[len(means) :])
+        theirs = np.append(theirs, own.theirs[len(means) :])
+    precision = dependence.model.precision
+    return Check("scikit-learn", "partial_dependence", joined(ours), theirs, precision=precision)

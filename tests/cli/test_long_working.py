@@ -7,6 +7,7 @@ import tracemalloc
 import numpy as np
 import pytest
 
+import iml_tutor
 from iml_tutor import further
 from iml_tutor.cli import output
 from iml_tutor.cli.commands import run
@@ -14,10 +15,12 @@ from iml_tutor.display.amounts import PRINTED, amount_of, refuse_long_list, refu
 from iml_tutor.display.as_json import results_json
 from iml_tutor.display.as_markdown import markdown
 from iml_tutor.display.solution import VIEWS, solution
+from iml_tutor.display.working import opened
 from iml_tutor.errors import TutorError
 from iml_tutor.methods.dependence import Dependence
 from iml_tutor.methods.importance import Importance
 from iml_tutor.methods.interactions import Interactions
+from iml_tutor.reference.ask import library_check
 from iml_tutor.steps import joined
 from iml_tutor.study import Study
 from tests.support import table_of, text_of
@@ -141,3 +144,23 @@ def test_memory_does_not_grow_with_what_is_printed(form, monkeypatch):
 
 def test_joined_sequences_are_read_in_order():
     assert list(joined([[], [1, 2], [], range(3, 5)])) == [1, 2, 3, 4]
+
+
+@pytest.mark.parametrize("ask", ["steps", "show"])
+def test_python_refuses_too_much_and_a_loop_still_gets_it(ask):
+    result = iml_tutor.importance(iml_tutor.bikes(), "tree", target="count", repeats=150)
+    with pytest.raises(TutorError, match="fewer repeats"):
+        getattr(result, ask)("all")
+    assert getattr(result, ask)("summary")
+    assert next(result.calculation.steps()).kind == "actual"
+
+
+def test_a_check_of_curves_and_an_opened_step_keep_no_steps():
+    curves, line = STUDY.pdp(["temp"], ice=True), further.surrogate(STUDY)
+    library_check(STUDY.pdp(["temp"], grid=2))  # the imports are not to count
+    middle = line["middle"]
+    tracemalloc.start()
+    kept = library_check(curves), opened(middle)
+    size = tracemalloc.get_traced_memory()[0]
+    tracemalloc.stop()
+    assert size < 100 * len(kept[0].ours)

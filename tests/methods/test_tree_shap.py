@@ -102,3 +102,11 @@ def test_a_written_tree_that_is_too_deep_is_refused(tutor, tmp_path, command, de
     status, output, errors = tutor(command, tmp_path / "deep.toml")
     assert (status, output) == (2, "")
     assert "deep" in errors.partition("deep.toml")[2]
+
+
+def test_dotted_keys_that_nest_too_deep_are_refused(tutor, tmp_path):
+    text = f'method = "treeshap"\ninstance.X = 1\n[tree]\nsamples = 1\nvalue{".no" * DEPTH} = 1'
+    (tmp_path / "keys.toml").write_text(text)
+    status, _, errors = tutor("solve", tmp_path / "keys.toml")
+    assert status == 2
+    assert "nests over" in errors
