@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from iml_tutor.data.table import GAP
 from iml_tutor.display.bars import Bar, bars, paired_bars
 from iml_tutor.display.cells import Block, Cell
 from iml_tutor.display.chart import Chart, Curve, along_axis
@@ -86,7 +85,7 @@ def curve(
         marks, y_span = [*its_marks, *marks], np.append(y_span, its_ys)
         title = f"● {titles[0]}  ○ {titles[1]}"
     if np.isnan(xs).any():
-        title += f"  {GAP_MARK.text} {GAP}"
+        title += f", {GAP_MARK.text} with a gap"
     return Chart(
         title,
         feature,

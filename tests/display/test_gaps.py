@@ -81,7 +81,7 @@ def test_a_curve_stops_short_of_the_gap_which_stands_beside_the_axis(study, name
     chart = picture(study.pdp([name], ice=True))
     title, *plot, axis, labels, rug = text_of([chart]).splitlines()
     lane = axis.rindex("└")
-    assert "◆ (gap)" in title
+    assert "◆ with a gap" in title
     assert [line.index("◆") for line in plot if "◆" in line] == [axis.rindex("┬")]
     assert not any(re.search("[\u2801-\u28ff●]", line[lane:]) for line in plot)
     assert (labels.count("(gap)"), labels[lane:].strip(), rug[lane:].strip()) == (1, "(gap)", "3")
