@@ -11,13 +11,13 @@ from plotille import Canvas
 from iml_tutor.data.table import DAY, GAP, Column
 from iml_tutor.display.cells import Block, Cell, Line, Room, width_of
 from iml_tutor.display.figure import Scale, placed, shortened
-from iml_tutor.display.text import faint
+from iml_tutor.display.text import faint, wrapped
 from iml_tutor.notation import Array, decimals_for, rounded
 
 BLANK_BRAILLE = "\u2800"
 RUG_GLYPHS = " ▁▂▃▄▅▆▇"
 WIDEST_CHART = 120
-LINES_AROUND_PLOT = 4  # title, axis, tick labels and rug
+LINES_BELOW_PLOT = 3  # axis, tick labels and rug
 LANE = len(GAP)  # cells for gaps, which stand beside the x axis, since no place on it is theirs
 BEFORE_LANE = "  │ "
 
@@ -63,7 +63,15 @@ class Chart(Block):
         return mark * 0.618034 % 1 if self.is_scatter else 0.5
 
     def lines(self, room: Room) -> Sequence[Line]:
-        y, y_ticks = evenly_ticked(Scale.spanning(self.y_span, room.height - LINES_AROUND_PLOT))
+        words = f"↑ {self.title}   → {self.feature.title}"
+        # The key to gaps makes a title long, and must not push the feature's name out.
+        title = (
+            wrapped([faint(words)], room.width)[:2]
+            if self.has_gaps
+            else [[faint(shortened(words, room.width))]]
+        )
+        height = room.height - LINES_BELOW_PLOT - len(title)
+        y, y_ticks = evenly_ticked(Scale.spanning(self.y_span, height))
         margin = max(4, *map(len, y_ticks.values()))
         beside = (len(BEFORE_LANE) + LANE) * self.has_gaps
         x = self.x_scale(min(room.width, WIDEST_CHART) - margin - 2 - beside)
@@ -85,7 +93,7 @@ class Chart(Block):
                 [*line, Cell(" " * (margin + 2 + x.cells - width_of(line))), *lane]
                 for line, lane in zip(lines, self._lane(y), strict=False)
             ]
-        return [[faint(shortened(f"↑ {self.title}   → {self.feature.title}", room.width))], *lines]
+        return [*title, *lines]
 
     def _lane(self, y: Scale) -> list[Line]:
         """From the top: what is drawn for gaps, their own piece of axis, and their count."""

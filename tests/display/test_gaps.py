@@ -100,6 +100,12 @@ def test_the_rug_counts_gaps_whatever_is_forced(study, at):
     assert "3 of" in plots.svg("chart", chart)
 
 
+def test_a_narrow_chart_keeps_the_key_and_the_feature(study):
+    lines = text_of([picture(study.pdp(["income"], ice=True))], width=50).splitlines()
+    assert all(words in lines[1] for words in ["◆ with a gap", "→ income"])
+    assert (len(lines), max(map(len, lines))) == (20, 50)
+
+
 def test_a_gap_is_neither_low_nor_middling_nor_high(study):
     result = study.all_rows()
     for player, name in enumerate(ROWS):
