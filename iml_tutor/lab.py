@@ -253,6 +253,8 @@ class Experiment:
         if column.categories or column.name not in self.changes:
             return False
         codes = self.whole.codes[:, self.whole.column_index(column.name)]
+        if self.changes[column.name] == GAP:
+            return not np.isnan(codes).any()
         return not np.nanmin(codes) <= column.code(self.changes[column.name]) <= np.nanmax(codes)
 
     def _insist_on_built_in(self) -> None:

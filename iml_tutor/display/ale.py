@@ -5,6 +5,7 @@ import numpy as np
 from iml_tutor.display.cells import Block, Cell, Part
 from iml_tutor.display.chart import Chart, Curve
 from iml_tutor.display.equation import Equation
+from iml_tutor.display.figure import GAP_MARK
 from iml_tutor.display.listing import Head, Listing
 from iml_tutor.display.text import Advice, Heading, faint, number
 from iml_tutor.display.working import steps_listing
@@ -24,6 +25,14 @@ def ale_chart(ale: Ale) -> Chart:
         (xs, [ale.dependence.pd((edge,)) for edge in edges], base, Cell("○", "up")),
         ((xs[1:] + xs[:-1]) / 2, list(map(ale.real_mean, edges[1:])), base, Cell("+", "down")),
     ]
+    title = "● ALE  ○ PDP  + mean by group"
+    if len(ale.gap_rows):  # they have no local effect
+        gap, beside = len(ale.edges), np.array([np.nan])
+        series += [
+            (beside, [ale.real_mean(gap)], base, GAP_MARK),
+            (beside, [ale.dependence.pd((gap,))], base, Cell("○", "up")),
+        ]
+        title += f"  {GAP_MARK.text} mean of the gaps"
     curves, marks = [], []
     for at, steps, shift, mark in reversed(series):
         ys = np.array([float(step.value) - shift for step in steps])
@@ -31,9 +40,9 @@ def ale_chart(ale: Ale) -> Chart:
         marks += [
             (x, y, mark._replace(step=step)) for x, y, step in zip(at, ys, steps, strict=True)
         ]
-    title = "● ALE  ○ PDP  + mean by group"
     y_span = np.concatenate([curve.ys for curve in curves])
-    return Chart(title, ale.feature, xs, y_span, curves, marks, rug=ale.table.codes[:, ale.column])
+    rug = np.append(ale.table.codes[:, ale.column], ale.gap_rows.codes[:, ale.column])
+    return Chart(title, ale.feature, xs, y_span, curves, marks, rug)
 
 
 def edges_listing(ale: Ale) -> Listing:

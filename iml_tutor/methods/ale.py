@@ -9,7 +9,7 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from iml_tutor.data.table import Table
+from iml_tutor.data.table import GAP, Table
 from iml_tutor.errors import TutorError
 from iml_tutor.ids import Address, Term, step_id
 from iml_tutor.methods.dependence import Dependence
@@ -37,7 +37,11 @@ class Ale(Calculation):
         self.feature = feature = table.columns[column]
         if feature.categories or len(edges) < 2:
             raise TutorError(f"ALE needs numbers that vary, which {feature.name} is not. Use pdp.")
+        if feature.is_gap(edges).any():
+            raise TutorError("A gap cannot be the edge of an interval. Use pdp to force one.")
         cells = table.codes[:, column]
+        self.gap_rows = table.with_rows(np.flatnonzero(feature.is_gap(cells)))
+        """They lie in no interval."""
         self.table = table.with_rows(np.flatnonzero((edges[0] <= cells) & (cells <= edges[-1])))
         self.intervals = np.maximum(edges.searchsorted(self.table.codes[:, column]), 1)
         self.members = [np.flatnonzero(self.intervals == k) for k in range(len(edges))]
@@ -63,16 +67,20 @@ class Ale(Calculation):
 
     @cached_property
     def dependence(self) -> Dependence:
-        return Dependence(self.model, self.table, [self.column], [self.edges])
+        """At each edge, and then at a gap if there are any."""
+        axis = np.append(self.edges, np.nan) if len(self.gap_rows) else self.edges
+        return Dependence(self.model, self.table, [self.column], [axis])
 
     @cached_property
     def decimals(self) -> int:
         return decimals_for(self.values)
 
     def _at(self, edge: int) -> Term:
-        return Term(self.feature.name, self.feature.text(self.edges[edge]))
+        return Term(self.feature.name, self.feature.text(self.dependence.axes[0][edge]))
 
     def _span(self, k: int) -> str:
+        if k == len(self.edges):
+            return f"{self.feature.name} = {GAP}"
         return f"{self.feature.name} from {self._at(k - 1).value} to {self._at(k).value}"
 
     def effect(self, row: int) -> Step:
@@ -139,8 +147,14 @@ class Ale(Calculation):
         )
 
     def real_mean(self, k: int | None) -> Step:
-        """The mean prediction of an interval's rows as they are, or of all rows."""
-        rows = self.table if k is None else self.table.with_rows(self.members[k])
+        """The mean prediction of an interval's rows as they are, or of all intervals' rows.
+
+        After the last interval come the rows with a gap.
+        """
+        if k == len(self.edges):
+            rows = self.gap_rows
+        else:
+            rows = self.table if k is None else self.table.with_rows(self.members[k])
         inputs = plain_predictions(self.model, rows)
         name = "base" if k is None else step_id("group_mean", self._at(k))
         meaning = f"the mean prediction over the {rows.size}" + (
@@ -169,6 +183,8 @@ class Ale(Calculation):
         match address:
             case ("ale" | "accumulated" | "local" | "group_mean" as kind, terms, None):
                 point = self.dependence.point(terms)
+                if point == (len(self.edges),) and kind != "group_mean":
+                    return None
                 if point and (point[0] or kind in ("ale", "accumulated")):
                     make = self.real_mean if kind == "group_mean" else getattr(self, kind)
                     return make(point[0])
@@ -178,6 +194,8 @@ class Ale(Calculation):
                     self.table.row_index(row.name)
                 )
             case ("prediction", [row], None):
+                if row.name in self.gap_rows.labels:
+                    return self.real_mean(len(self.edges)).inputs[self.gap_rows.row_index(row.name)]
                 return self.real_mean(None).inputs[self.table.row_index(row.name)]
             case ("centre" | "base" as kind, [], None):
                 return self.centre if kind == "centre" else self.real_mean(None)

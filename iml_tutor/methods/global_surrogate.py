@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from iml_tutor.data.table import Column, Table
+from iml_tutor.data.table import GAP, Column, Table
 from iml_tutor.ids import Address
 from iml_tutor.methods.fidelity import Fidelity, without_noise
 from iml_tutor.methods.predictions import HAND_SIZED_ROWS, plain_predictions
@@ -17,7 +17,10 @@ from iml_tutor.steps import Calculation, Detail, OnDemand, Step, numbered
 
 
 class Question(NamedTuple):
-    """Is the value at most this? For a category: is it this? A gap says no."""
+    """Is the value at most this? For a category: is it this? A gap says no.
+
+    So "at most infinity" asks whether there is a value at all.
+    """
 
     position: int
     column: Column
@@ -30,6 +33,8 @@ class Question(NamedTuple):
 
     def text(self, answer: bool) -> str:
         name, words = self.column.name, self.column.categories
+        if self.value == np.inf:
+            return f"{name} is no gap" if answer else f"{name} = {GAP}"
         if len(words) == 2:
             return f"{name} = {words[int(self.value) == answer]}"
         yes, no = ("=", "≠") if words else ("≤", ">")
@@ -48,10 +53,9 @@ def best_question(table: Table, predictions: Array) -> Question | None:
             sums, sizes = sums.cumsum(), sizes.cumsum()
         savings = sums**2 * count / np.maximum(sizes * (count - sizes), 1) * (sizes < count)
         if savings.max() > most * (1 + 1e-12):
-            best, most = (
-                Question(position, column, values[savings.argmax()], np.isnan(values[-1])),
-                savings.max(),
-            )
+            place, meets_gaps = savings.argmax(), np.isnan(values[-1])
+            value = np.inf if meets_gaps and place == len(values) - 2 else values[place]
+            best, most = Question(position, column, value, meets_gaps), savings.max()
     return best
 
 

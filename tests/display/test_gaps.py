@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 from iml_tutor import further
 from iml_tutor.data.frames import from_frame
 from iml_tutor.display import plots
+from iml_tutor.display.ale import ale_chart
 from iml_tutor.display.all_rows import dependence_plot
 from iml_tutor.display.beeswarm import beeswarm, own_heights
 from iml_tutor.display.dependence import picture
@@ -161,6 +162,24 @@ def test_in_a_heat_map_only_a_gap_is_near_a_gap(study):
 def test_methods_without_a_place_for_gaps_say_so(study):
     for result in further.ale(study, "income", grid=2), further.surrogate(study, "1", samples=99):
         assert "income" in setting(result, study)[1]["Gaps"]
+
+
+def test_ale_shows_the_rows_with_a_gap_beside_its_intervals(study):
+    ale, gaps = further.ale(study, "income", grid=2), ROWS.income.isna()
+    ((x, y, mark),) = [each for each in ale_chart(ale).marks if each[2].text == "◆"]
+    assert np.isnan(x)
+    assert y == pytest.approx(predict(ROWS[gaps]).mean() - predict(ROWS[~gaps]).mean())
+    assert all(ale[step.id].value == step.value for step in [mark.step, *mark.step.inputs])
+    assert library_check(ale).status == "agrees"
+    with pytest.raises(TutorError, match="cannot be the edge"):
+        further.ale(study, "income", at=["10", "90", "(gap)"])
+
+
+def test_a_rule_takes_a_gap_for_no_high_value(study):
+    result = further.rules(study, depth=1)
+    assert [branch.text for branch in result.branches] == ["income is no gap", "income = (gap)"]
+    assert result.branches[0].holds_for(np.array([[1000.0, 0, 0]]))
+    assert library_check(result).status == "agrees"
 
 
 def test_a_shortened_label_keeps_its_gap():

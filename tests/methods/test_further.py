@@ -171,4 +171,4 @@ def test_surrogates_of_flat_huge_and_gappy_models():
     assert "c + 1 " in repr(flat)
     gappy = DATA.assign(a=DATA.a.where(DATA.a < 1))
     study = iml_tutor.shapley(gappy, lambda d: 1e9 + d.a.fillna(9)).study
-    assert further.rules(study, depth=1).branches[1].text.endswith("or a gap")
+    assert further.rules(study, depth=1).branches[1].text == "a = (gap)"

@@ -134,7 +134,7 @@ def test_a_fitted_model_gets_the_values_of_the_definition(case):
 @pytest.mark.parametrize("model", MODELS)
 def test_every_built_in_model_takes_gaps_words_and_classes(model, target):
     data, label = FLATS.assign(y=target), {"class_label": "mid"} if target is BAND else {}
-    losses = ["r2"] if target is PRICE else ["log-loss", "error", "mse"]
+    losses = ["r2"] if target is PRICE else ["brier", "log-loss", "error", "mse"]
     results = [iml_tutor.shapley(data, model, target="y", background=20, **label)]
     results += [results[0].study.importance(loss=loss, repeats=1) for loss in losses]
     assert results[0].check().status == "agrees"
