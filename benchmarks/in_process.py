@@ -11,13 +11,14 @@ from sklearn.datasets import load_diabetes
 from benchmarks import peers
 from benchmarks.timing import Row, against, duration, insist_on_agreement, timed
 from iml_tutor.data.bikes import RAINY_DAY, load_bikes
+from iml_tutor.data.grids import even_grid
 from iml_tutor.data.groups import grouped
 from iml_tutor.data.table import Column, Table
-from iml_tutor.methods.dependence import Dependence, even_grid
-from iml_tutor.methods.importance import Importance, seeded_shuffles
-from iml_tutor.methods.losses import loss_named
-from iml_tutor.methods.prediction_games import BackgroundGame
-from iml_tutor.methods.shapley import Shapley
+from iml_tutor.methods.importance.calculation import Importance, seeded_shuffles
+from iml_tutor.methods.importance.losses import loss_named
+from iml_tutor.methods.pdp.calculation import PartialDependence
+from iml_tutor.methods.shapley.calculation import Shapley
+from iml_tutor.methods.shapley.prediction_games import BackgroundGame
 from iml_tutor.models.builtin import train
 from iml_tutor.models.fitted import FittedModel, fitted
 from iml_tutor.models.model import Model
@@ -87,7 +88,7 @@ def _measure(table: Table, row: int, columns: list[int]) -> Iterator[Row]:
         return name, duration(peer), _ratio(peer, first.seconds, target), again
 
     def curve(model: Model, columns: list[int], points: int) -> np.ndarray:
-        return Dependence(model, table, columns, axes(columns, points)).values
+        return PartialDependence(model, table, columns, axes(columns, points)).values
 
     def axes(columns: list[int], points: int) -> list[np.ndarray]:
         return [even_grid(table, column, points) for column in columns]

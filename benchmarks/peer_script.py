@@ -5,7 +5,7 @@ import sys
 
 from benchmarks import peers
 from iml_tutor.data.bikes import RAINY_DAY, load_bikes
-from iml_tutor.methods.dependence import even_grid
+from iml_tutor.data.grids import even_grid
 from iml_tutor.models.builtin import train
 
 work, way, *details = sys.argv[1:]

@@ -27,8 +27,8 @@ def one_case(rows: int, features: int) -> dict[str, float]:
     from sklearn.datasets import make_friedman1
 
     from benchmarks.in_process import importance, numbers_table, one_row
+    from iml_tutor.data.grids import even_grid
     from iml_tutor.data.groups import grouped
-    from iml_tutor.methods.dependence import even_grid
     from iml_tutor.models.builtin import train
     from iml_tutor.models.fitted import fitted
 

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
-from iml_tutor.errors import TutorError
+from iml_tutor.core.errors import TutorError
 
 if TYPE_CHECKING:
     from iml_tutor.api import (
@@ -10,6 +10,7 @@ if TYPE_CHECKING:
         ale,
         bikes,
         counterfactual,
+        global_surrogate,
         importance,
         pdp,
         report,
@@ -24,6 +25,7 @@ __all__ = [
     "ale",
     "bikes",
     "counterfactual",
+    "global_surrogate",
     "importance",
     "pdp",
     "report",

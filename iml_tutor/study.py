@@ -1,197 +1,289 @@
-"""The methods, on a table and a model: what every front end starts from."""
+"""A study: a table, its split, and a model that is trained on it or arrives trained."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
-from dataclasses import replace
-from functools import partial
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
+from itertools import chain
+from pathlib import Path
 
 import numpy as np
 
-from iml_tutor.data.groups import Group, grouped
+from iml_tutor.core.errors import TutorError, at, choose, find
+from iml_tutor.core.notation import Array
+from iml_tutor.core.progress import announce
+from iml_tutor.core.shared_options import (
+    CLASS,
+    FEATURES,
+    MODEL,
+    ROW,
+    SEED,
+    STUDY_OPTIONS,
+    TARGET,
+    TASK,
+    TEST_SIZE,
+    Background,
+    Changes,
+)
+from iml_tutor.data.bikes import bikes, day_index
+from iml_tutor.data.dataset import Dataset
+from iml_tutor.data.identifiers import is_row_id, why_unlearnable
 from iml_tutor.data.table import Table
-from iml_tutor.errors import TutorError, choose
-from iml_tutor.methods.all_rows import AllRows
-from iml_tutor.methods.dependence import MOST_POINTS, Dependence, even_grid
-from iml_tutor.methods.games import refuse_too_many
-from iml_tutor.methods.importance import Importance, seeded_shuffles
-from iml_tutor.methods.losses import loss_named
-from iml_tutor.methods.orderings import solver
-from iml_tutor.methods.prediction_games import BackgroundGame, PredictionGame
-from iml_tutor.methods.shapley import Shapley
-from iml_tutor.methods.tree_shap import TreePathGame
+from iml_tutor.models.builtin_names import MODELS
+from iml_tutor.models.fast.batched import WholeNumbers
+from iml_tutor.models.model import Model
 from iml_tutor.models.scale import refuse_another_scale
-from iml_tutor.models.trees import Trees
-from iml_tutor.notation import Array
-from iml_tutor.subject import FEWEST_ROWS, Subject
+from iml_tutor.models.user_model import UserModel
 
-Groups = Mapping[str, Sequence[str]]
+MOST_BACKGROUND_ROWS_BY_DEFAULT = 1000
+FEWEST_ROWS = 2
+ROWS_THAT_SHOW_TWO_CLASSES = 10
 
-MOST_REPEATS = 1000
-MOST_ROWS_EXPLAINED = 5000
-MOST_PREDICTIONS_KEPT = 60_000_000
-MOST_PREDICTIONS = 1_000_000_000
+_training = threading.Lock()  # two threads that want one model must not both train it
 
 
-def refuse_too_much(predictions: int, limit: int, remedy: str) -> None:
-    if predictions > limit:
-        raise TutorError(
-            f"That needs {predictions} predictions, and the limit is {limit}. {remedy}"
-        )
+@dataclass(frozen=True)
+class Study:
+    """Nothing is trained until a result is asked for, so bad input is refused at once."""
 
+    model_name: str = MODEL.default
+    features: tuple[str, ...] | None = None
+    test_size: float = TEST_SIZE.default
+    seed: int = SEED.default
+    hand_rows: tuple[str, ...] = ()
+    """A handful of rows to work on in place of all, with predictions rounded to whole numbers."""
+    data: Dataset = field(default_factory=bikes)
+    user_model: UserModel | None = None
+    """In place of the built-in model."""
+    task: str | None = None
+    class_label: str | None = None
+    exclude: tuple[str, ...] = ()
 
-class Study(Subject):
-    def shapley(
-        self,
-        row: str | None = None,
-        *,
-        changes: Mapping[str, str] | None = None,
-        groups: Groups | None = None,
-        background: int | str | None = None,
-        by: str | None = None,
-        game: str = "background",
-    ) -> Shapley:
-        explained = self.row(row, changes)
-        solve = solver(by or "coalitions", len(grouped(self.table, groups)))
-        return solve(self._games(game, groups, background)(explained))
-
-    def all_rows(
-        self,
-        *,
-        groups: Groups | None = None,
-        background: int | str | None = None,
-        game: str = "background",
-        most_rows: int | None = None,
-    ) -> AllRows:
-        """`most_rows` explains a seeded sample in place of all."""
-        refuse_too_many(len(grouped(self.table, groups)))
-        count = len(self.table) if most_rows is None else min(len(self.table), most_rows)
-        if not 1 <= count <= MOST_ROWS_EXPLAINED:
+    def __post_init__(self) -> None:
+        for name in ("features", "hand_rows", "exclude"):  # a study is the key to its trained model
+            if (names := getattr(self, name)) is not None:
+                object.__setattr__(self, name, tuple(names))
+        object.__setattr__(self, "model_name", choose(self.model_name, list(MODELS), "model"))
+        if not 0 <= self.seed < 2**32:
+            raise TutorError(f"The seed must be from 0 to {2**32 - 1}, not {self.seed}.")
+        if not 0 <= self.test_size < 1:
             raise TutorError(
-                f"From 1 to {MOST_ROWS_EXPLAINED} rows can be explained at once. "
-                "Choose a sample with --most-rows."
+                f"The test size is a share from 0 to below 1, such as 0.25, not {self.test_size:g}."
             )
-        game_for, beside = self._games(game, groups, background, count), None
-        with suppress(TutorError):  # without rows to score, the Shapley values stand alone
-            beside = self.importance(groups=groups)
-        return AllRows(self.sample(np.arange(len(self.table)), count), game_for, beside)
-
-    def _games(
-        self,
-        game: str,
-        groups: Groups | None,
-        background: int | str | None,
-        explained: int = 1,
-    ) -> Callable[[Table], PredictionGame]:
-        """Makes the game for a table of one row."""
-        players = grouped(self.table, groups)
-        if choose(game, ["background", "tree-path"], "game") == "background":
-            rows = self.others(background)
-            if not isinstance(self.model, Trees):
-                remedy = "Use a smaller --background, fewer players, or fewer rows."
-                refuse_too_much(explained * 2 ** len(players) * len(rows), MOST_PREDICTIONS, remedy)
-            return partial(BackgroundGame, self.model, groups=players, background=rows)
-        if background is not None:
-            raise TutorError("The tree-path game uses no background rows. Drop --background.")
-        if not isinstance(self.model, Trees):
+        if self.class_label is not None:
+            self.explained_class()
+        if not self.user_model and self.table.target is None:
+            raise TutorError(f"A built-in model needs a column to learn. Name it with {TARGET}.")
+        if len(self._split[0]) < (1 if self.user_model else FEWEST_ROWS):
             raise TutorError(
-                "The tree-path game needs a sum of trees: the model tree or forest, "
-                "or boosting for a number."
+                f"A test size of {self.test_size:g} leaves too little to train on. "
+                f"Add rows, or use {TEST_SIZE(0)}."
             )
-        return partial(TreePathGame, self.model, groups=players)
 
-    def importance(
-        self,
-        *,
-        loss: str | None = None,
-        repeats: int = 5,
-        on: str | None = None,
-        groups: Groups | None = None,
-        shuffle_seed: int | None = None,
-    ) -> Importance:
-        seed = self.seed if shuffle_seed is None else shuffle_seed
-        if not 1 <= repeats <= MOST_REPEATS:
-            raise TutorError(f"Repeats must be from 1 to {MOST_REPEATS}, not {repeats}.")
-        table = self.rows(self.hand_rows) if self.hand_rows else self.scored_rows(on)
-        players = grouped(table, groups)
-        remedy = "Use fewer --repeats, features or rows."
-        refuse_too_much(len(table) * len(players) * repeats, MOST_PREDICTIONS_KEPT, remedy)
-        return self.scoring(
-            table, loss, dict.fromkeys(players, seeded_shuffles(len(table), repeats, seed)), seed
-        )
+    @cached_property
+    def left_out(self) -> dict[str, str]:
+        """The columns that are no features although nobody said so, each with the reason."""
+        table, reasons = self.data.table, {}
+        if self.features is not None or not self.data.is_own:
+            return {}
+        offered = [n for n in [*table.names, *self.data.faults] if n not in self._excluded]
+        if wanted := self._models_own_names:
+            return {name: "not an input of the model" for name in offered if name not in wanted}
+        if self.user_model and self.user_model.array_width in (None, len(offered)):
+            return {}  # it may read any column
+        for column, codes in zip(table.columns, table.codes.T, strict=True):
+            if is_row_id(column, codes):
+                reasons[column.name] = "a row's id"
+            elif not self.user_model and (reason := why_unlearnable(column, codes)):
+                reasons[column.name] = reason
+        return {name: reason for name, reason in reasons.items() if name in offered}
 
-    def scoring(
-        self,
-        table: Table,
-        loss: str | None,
-        shuffles: Mapping[Group, Array],
-        seed: int | None = None,
-    ) -> Importance:
-        """With no shuffles, it gives the loss alone."""
-        measure = loss_named(loss, classes=len(table.classes))
-        if table.classes and not measure.reads:  # the probability is then compared with 1 or 0
-            is_it = np.asarray(table.target == self.explained_class(), float)
-            table = replace(table, target=is_it, classes=())
-        model = self.any_class_model if measure.reads else self.model
-        return Importance(model, table, measure, shuffles, seed)
+    @cached_property
+    def _excluded(self) -> set[str]:
+        table = self.data.table
+        names = [*table.names, *self.data.faults, *[table.target_name] * (table.target is not None)]
+        return {choose(name, names, "column") for name in self.exclude}
 
-    def scored_rows(self, on: str | None) -> Table:
-        if self.table.target is None:
+    @cached_property
+    def _models_own_names(self) -> list[str] | None:
+        if not (self.user_model and self.user_model.names):
+            return None
+        with at("The table lacks an input of the model"):
+            return list(map(self._column_named, self.user_model.names))
+
+    def _column_named(self, name: str) -> str:
+        table = self.data.table
+        if table.target is not None and name.casefold() == table.target_name.casefold():
+            raise TutorError(f"{name} is the target, so it cannot be a feature too.")
+        return choose(name, [*table.names, *self.data.faults], "feature")
+
+    @cached_property
+    def table(self) -> Table:
+        table, faults = self.data.table, self.data.faults
+        names = [name for name in [*table.names, *faults] if name not in self.left_out]
+        if self.features is not None:
+            names = list(map(self._column_named, self.features))
+        names = [name for name in names if name not in self._excluded]
+        if own := self._models_own_names:
+            if needed := [name for name in own if name in self._excluded]:
+                raise TutorError(f"The model was fitted on {needed[0]}, so it cannot be excluded.")
+            if self.features is not None and set(names) != set(own):
+                raise TutorError(
+                    f"A fitted model takes the columns that it knows. Drop {FEATURES}."
+                )
+            names = own
+        if not names and (reasons := [f"{n} ({why})" for n, why in self.left_out.items()]):
             raise TutorError(
-                "Importance compares predictions with true values. Name them with --target."
+                f"No feature is left but {', '.join(reasons)}. Name some with {FEATURES}."
             )
-        if self.given and on:
-            raise TutorError("A model that arrives trained is scored on all rows. Drop --on.")
-        on = on or ("test" if self.held_out else "train")
-        table = self.held_out if choose(on, ["test", "train"], "set") == "test" else self.training
-        if self.given and (gaps := np.isnan(self.table.target)).any():
-            table = table.with_rows(np.flatnonzero(~gaps))
-        if len(table) < FEWEST_ROWS:
-            remedy = f"Raise the test size of {self.test_size:g}, or score on the training rows."
-            raise TutorError(f"There are too few rows to shuffle. {'' if self.given else remedy}")
-        if self.given and self.given.is_function and not table.classes:
-            refuse_another_scale(self.model, table)
+        if not names or len(set(names)) < len(names):
+            raise TutorError(f"Name at least one feature with {FEATURES}, and each one once.")
+        if faulty := [name for name in names if name in faults]:
+            raise TutorError(faults[faulty[0]])
+        if tuple(names) != table.names:
+            table = table.with_columns(list(map(table.names.index, names)))
+        return self._for_the_task(table)
+
+    def _for_the_task(self, table: Table) -> Table:
+        asked = self.task and choose(self.task, ["regression", "classification"], "task")
+        if self.user_model and self.user_model.knows_its_task:
+            if asked and (asked == "classification") != bool(self.user_model.classes):
+                raise TutorError(f"The model was not fitted for {asked}. Drop {TASK}.")
+            if self.user_model.classes:
+                return self.user_model.with_its_classes(table)
+            asked = "regression"
+        elif self.user_model and not (self.user_model.is_function or asked or table.classes):
+            asked = "regression"  # a bare booster's output need be no probability
+        if asked == "regression" and table.classes:
+            raise TutorError(f"{table.target_name} holds words, and regression needs numbers.")
+        if table.target is None:
+            return replace(table, classes=("0", "1")) if asked == "classification" else table
+        values = np.unique(table.target[~np.isnan(table.target)]).tolist()
+        is_long = len(table) >= ROWS_THAT_SHOW_TWO_CLASSES
+        has_two = values == [0, 1] or (is_long and values in ([-1, 1], [1, 2]))
+        is_about_classes = asked == "classification" if asked else has_two
+        table = table.with_classes() if is_about_classes else table
+        if len(table.classes) == 1:
+            raise TutorError(f"{table.target_name} has one class only: {table.classes[0]}.")
         return table
 
-    def pdp(
-        self,
-        features: Sequence[str],
-        *,
-        grid: int | None = None,
-        at: Sequence[Sequence[str] | None] = (),
-        ice: bool = False,
-        background: int | str | None = None,
-        row: str | None = None,
-        changes: Mapping[str, str] | None = None,
-    ) -> Dependence:
-        """`at` gives the values to force, for the first feature or for both, in place of a grid.
+    def explained_class(self) -> int | None:
+        """The one whose probability is explained. Unasked, the later of two: 1, yes, true."""
+        classes = self.table.classes
+        if self.class_label is not None and not classes:
+            raise TutorError(
+                f"The target is read as a number. Drop {CLASS}, or add {TASK('classification')}."
+            )
+        if self.class_label is not None:
+            return find(self.class_label, classes, "class")
+        if len(classes) > 2:
+            raise TutorError(
+                f"There are {len(classes)} classes: {', '.join(classes[:12])}. "
+                f"Choose whose probability to explain with {CLASS}."
+            )
+        return 1 if classes else None
 
-        A `row`, or `changes` to one, adds that row's own curve.
-        """
-        own = self.row(row, changes) if row or changes else None
-        if len(features) not in (1, 2):
-            raise TutorError(f"Partial dependence takes one feature or two, not {len(features)}.")
-        if len(at) > len(features):
-            raise TutorError("There are more lists of values than features. Give one list each.")
-        if (ice or own) and len(features) == 2:
-            raise TutorError("ICE curves follow one feature. Leave out the second.")
-        if grid is None:
-            grid = 20 if len(features) == 1 else 10
-        if not 2 <= grid <= MOST_POINTS:
-            raise TutorError(f"A grid has from 2 to {MOST_POINTS} points, not {grid}.")
+    @cached_property
+    def _split(self) -> tuple[Array, Array]:
+        """The same rows, in the same order, as scikit-learn's `train_test_split` gives."""
+        rows, target = np.arange(len(self.table)), self.table.target
+        if self.user_model or target is None:
+            return rows, rows[:0]
+        rows = rows[~np.isnan(target)]
+        if held_out := math.ceil(self.test_size * len(rows)):
+            rows = rows[np.random.RandomState(self.seed).permutation(len(rows))]
+        return rows[held_out:], rows[:held_out]
 
-        columns = [self.table.column_index(name) for name in features]
-        axes = [even_grid(self.training, column, grid) for column in columns]
-        for index, texts in enumerate(at):
-            if texts is None:
-                continue
-            if not texts:
-                raise TutorError("The list of values to force is empty. Write it like 10,20,30.")
-            codes = [self.table.columns[columns[index]].code(text) for text in texts]
-            axes[index] = np.unique(np.array(codes, dtype=float))
-        rows = self.background(background)
-        limit = MOST_PREDICTIONS_KEPT if ice else MOST_PREDICTIONS
-        refuse_too_much(
-            len(rows) * math.prod(map(len, axes)), limit, "Use a smaller --background or --grid."
+    @cached_property
+    def training(self) -> Table:
+        """For a model that arrives trained, all rows."""
+        return self.table if self.user_model else self.table.with_rows(self._split[0])
+
+    @cached_property
+    def held_out(self) -> Table:
+        return self.table.with_rows(self._split[1])
+
+    @cached_property
+    def any_class_model(self) -> Model:
+        """For work that reads all probabilities, and so needs no class to be chosen."""
+        with _training:
+            return _model_of(replace(self, hand_rows=()) if self.hand_rows else self)
+
+    @cached_property
+    def model(self) -> Model:
+        is_number = self.explained_class() is None
+        model = self.any_class_model
+        return WholeNumbers(model) if self.hand_rows and is_number else model
+
+    @property
+    def inputs(self) -> list[Path]:
+        """The files that were read."""
+        table = [Path(self.data.source)] if self.data.is_own and self.data.source else []
+        model = [self.user_model.path] if self.user_model and self.user_model.path else []
+        return [*table, *model]
+
+    @property
+    def arguments(self) -> list[str]:
+        """The command line's options for all this, where they differ from its defaults."""
+        values = {option: getattr(self, option.name) for option in STUDY_OPTIONS}
+        values = {MODEL: self.model_name} | values | {FEATURES: self.features and self.table.names}
+        changed = (
+            option.words(value) for option, value in values.items() if value != option.default
         )
-        return Dependence(self.model, rows, columns, axes, ice=ice, own=own)
+        of_the_model = self.user_model.arguments if self.user_model else ()
+        return [*self.data.arguments, *of_the_model, *chain.from_iterable(changed)]
+
+    def rows(self, labels: Sequence[str]) -> Table:
+        position = day_index if self.data is bikes() else self.table.row_index
+        return self.table.with_rows(list(map(position, labels)))
+
+    def row(self, label: str | None, changes: Changes | None = None) -> Table:
+        return self.rows([self.data.first_row if label is None else label]).changed(changes or {})
+
+    def background(self, size: Background = None) -> Table:
+        """The rows to average over: the training rows, or a seeded sample of `size` of them."""
+        if self.hand_rows:
+            return self.rows(self.hand_rows)
+        available = len(training := self._split[0])
+        if size is None:
+            size = min(available, MOST_BACKGROUND_ROWS_BY_DEFAULT)
+        elif str(size).lower() == "all":
+            size = available
+        if not str(size).isdecimal() or not 1 <= int(str(size)[:12]) <= available:
+            raise TutorError(
+                f"The background is 'all' or a number of {'' if self.user_model else 'training '}"
+                f"{self.table.row_noun}s from 1 to {available}, not {str(size)!r}."
+            )
+        return self.sample(training, int(size))
+
+    def others(self, size: Background = None) -> Table:
+        """The background, for a method that explains one row by how it differs from the rest."""
+        if len(self.table) == 1:
+            raise TutorError(
+                "One row cannot be its own background: every value would be 0. Give the whole "
+                f"table as the data, and name the row to explain with {ROW}."
+            )
+        return self.background(size)
+
+    def sample(self, positions: Array, count: int) -> Table:
+        """A seeded choice of these rows, in the table's order."""
+        drawn = np.random.RandomState(self.seed).permutation(len(positions))[:count]
+        return self.table.with_rows(np.sort(positions[drawn]))
+
+
+@lru_cache(maxsize=16)
+def _model_of(study: Study) -> Model:
+    is_open = study.class_label is None and len(study.table.classes) > 2
+    explained = 0 if is_open else study.explained_class() or 0
+    if study.user_model:
+        model = study.user_model.on(study.table, explained, study.data.frame)
+        if not study.user_model.is_function:  # a function may be meant to give scores, or log-odds
+            refuse_another_scale(model, study.table)
+        return model
+    announce(f"Training the {study.model_name} model")
+    from iml_tutor.models.builtin import train  # scikit-learn takes seconds to import
+    from iml_tutor.models.fitted import fitted
+
+    pipeline = train(study.model_name, study.training, study.seed)
+    return fitted(pipeline, study.table, explained)

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from iml_tutor.data.table import Column, Table
-from iml_tutor.display.cells import Room, laid_out, plain_text
 from iml_tutor.models.model import Model
+from iml_tutor.render.cells import Room, laid_out, plain_text
 
 FIVE_DAYS = ("2011-02-07", "2011-06-07", "2012-02-09", "2012-05-19", "2012-09-24")
 THREE_FEATURES = ("year", "temp", "humidity")

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from iml_tutor.errors import TutorError
-from iml_tutor.ids import Term, parse_id, step_id
+from iml_tutor.core.errors import TutorError
+from iml_tutor.core.ids import Term, parse_id, step_id
 
 words = st.text('ab ,|()="1', max_size=6)
 terms = st.lists(st.builds(Term, words, st.none() | words), max_size=3)

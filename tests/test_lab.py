@@ -1,7 +1,8 @@
 import pytest
 
-from iml_tutor.errors import TutorError
-from iml_tutor.lab import METHODS, Experiment
+from iml_tutor.core.errors import TutorError
+from iml_tutor.lab.experiment import Experiment
+from iml_tutor.methods.registry import METHODS
 from iml_tutor.study import Study
 
 

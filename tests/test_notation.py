@@ -2,7 +2,7 @@ from fractions import Fraction
 
 import pytest
 
-from iml_tutor.notation import decimals_for, plain, rounded, written, written_in_full
+from iml_tutor.core.notation import decimals_for, plain, rounded, written, written_in_full
 
 
 @pytest.mark.parametrize(

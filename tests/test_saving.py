@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from iml_tutor import saving
-from iml_tutor.errors import TutorError
+from iml_tutor.core.errors import TutorError
 from iml_tutor.study import Study
 
 RELEASED = Path(__file__).parent / "cases/outputs"

@@ -6,21 +6,21 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from iml_tutor.classroom.grading import Graded, graded
-from iml_tutor.classroom.key import PLACE, Paper, Task, for_each_student, read_key
+from iml_tutor.classroom.key import KEY_FILE, Paper, Task, for_each_student, read_key
 from iml_tutor.classroom.records import FIRST_COLUMNS, Records
 from iml_tutor.classroom.submissions import ABOUT, Pile, Trouble
 from iml_tutor.classroom.worksheets import heading, statement
+from iml_tutor.core.notation import counted
 from iml_tutor.course.catalogue import Course
-from iml_tutor.display.as_html import Box, page
-from iml_tutor.display.cells import Block, Cell, Part
-from iml_tutor.display.figure import shortened
-from iml_tutor.display.listing import Head, Listing
-from iml_tutor.display.marks import MOST_INPUTS_LISTED, VERDICTS, cause
-from iml_tutor.display.palette import printable
-from iml_tutor.display.text import Facts, Heading, Paragraph, faint, number
-from iml_tutor.display.working import opened
-from iml_tutor.exercises.practice.topics import TOPICS, lesson_that_mends
-from iml_tutor.notation import counted
+from iml_tutor.exercises.topics import lesson_that_mends
+from iml_tutor.marking.feedback import MOST_INPUTS_LISTED, VERDICTS, cause
+from iml_tutor.methods.registry import practice_topic
+from iml_tutor.render.blocks.listing import Head, Listing
+from iml_tutor.render.blocks.opened import opened
+from iml_tutor.render.blocks.text import Box, Facts, Heading, Paragraph, faint, number
+from iml_tutor.render.cells import Block, Cell, CellOrText, printable
+from iml_tutor.render.charts.figure import shortened
+from iml_tutor.render.export.as_html import page
 
 MOST_MISTAKES_LISTED = 8
 WHY_NO_ANSWERS = {
@@ -39,7 +39,7 @@ TROUBLES = {
 Answers = dict[str, Any] | str
 
 
-class Outcome(NamedTuple):
+class GradedPaper(NamedTuple):
     points: list[int]
     mistakes: set[tuple[str, str]]
     """Each one's name, and the lesson that mends it."""
@@ -57,7 +57,7 @@ def grade_class(
     pile.add(submissions)
     returned = [[pile.answers_to(paper, task) for task in paper.tasks] for paper in key.papers]
     jobs = [(paper, answers, lessons) for paper, answers in zip(key.papers, returned, strict=True)]
-    inputs = [folder / PLACE, *pile.sources]
+    inputs = [folder / KEY_FILE, *pile.sources]
     answered = {paper.student.id: list(map(_has_answers, answers)) for paper, answers, _ in jobs}
     records.insist_on_no_loss(inputs, answered)
     outcomes = list(for_each_student(_graded_paper, jobs, "Grading"))
@@ -111,7 +111,7 @@ def _lesson_titles() -> dict[str, str]:
     return {f.id: f"lesson {n}, {f.title}" for n, f in enumerate(Course().lessons(), 1)}
 
 
-def _graded_paper(job: tuple[Paper, list[Answers], dict[str, str]]) -> Outcome:
+def _graded_paper(job: tuple[Paper, list[Answers], dict[str, str]]) -> GradedPaper:
     paper, returned, lessons = job
     points, mistakes, illegible, parts = [], set(), [], []
     for task, answers in zip(paper.tasks, returned, strict=True):
@@ -125,11 +125,11 @@ def _graded_paper(job: tuple[Paper, list[Answers], dict[str, str]]) -> Outcome:
         why = [Paragraph(Cell(WHY_NO_ANSWERS[answers], "bad"))] if isinstance(answers, str) else []
         parts.append(Box("part", heading(task), *why, *_feedback(task, steps, lessons)))
     title = f"Feedback for {paper.student.title}: {sum(points)} of {_most_points(paper)} points"
-    return Outcome(points, mistakes, illegible, page(title, [Heading(title, top=True), *parts]))
+    return GradedPaper(points, mistakes, illegible, page(title, [Heading(title, top=True), *parts]))
 
 
 def _feedback(task: Task, steps: list[Graded], lessons: dict[str, str]) -> list[Block]:
-    def row(each: Graded) -> list[Part]:
+    def row(each: Graded) -> list[CellOrText]:
         return [
             Cell(each.step.id, "code"),
             shortened(each.mark.typed.text, 24) if each.mark else "",
@@ -144,7 +144,7 @@ def _feedback(task: Task, steps: list[Graded], lessons: dict[str, str]) -> list[
     blocks: list[Block] = [*statement(task), listing]
     lost = next((each for each in steps if not each.point), None)
     if lost:
-        lesson = TOPICS[task.topic].lesson
+        lesson = practice_topic(task.topic).lesson
         blocks.append(Heading(f"The first point was lost at {lost.step.id}"))
         if lost.mark and lost.mark.diagnosis:
             blocks += cause(lost.mark)
@@ -156,7 +156,7 @@ def _feedback(task: Task, steps: list[Graded], lessons: dict[str, str]) -> list[
     return blocks
 
 
-def _commonest(outcomes: list[Outcome]) -> list[Block]:
+def _commonest(outcomes: list[GradedPaper]) -> list[Block]:
     counts = Counter(mistake for outcome in outcomes for mistake in sorted(outcome.mistakes))
     rows = [
         [name, str(count), lesson]

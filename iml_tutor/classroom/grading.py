@@ -6,10 +6,11 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from iml_tutor.classroom.key import Task
-from iml_tutor.errors import TutorError
-from iml_tutor.exercises.marking import Mark, mark
-from iml_tutor.exercises.typed import read_number
-from iml_tutor.steps import Step
+from iml_tutor.core.errors import TutorError
+from iml_tutor.core.steps import Step
+from iml_tutor.marking.typed import read_number
+from iml_tutor.marking.verdicts import Mark, mark
+from iml_tutor.methods.registry import known_mistakes
 
 BLANK = "left blank"
 
@@ -41,7 +42,8 @@ def graded(task: Task, answers: Mapping[str, Any]) -> list[Graded]:
             readable[step_id] = entry
         except TutorError as error:
             notes[step_id] = str(error)
-    marks = {each.step.id: each for each in mark(calculation, readable).marks} if readable else {}
+    marked = mark(calculation, readable, known_mistakes).marks if readable else []
+    marks = {each.step.id: each for each in marked}
     return [
         Graded(calculation[i], *_credit(marks[i], marks), marks[i])
         if i in marks

@@ -7,21 +7,21 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from iml_tutor.classroom.roster import Student
-from iml_tutor.errors import TutorError, at, choose
-from iml_tutor.exercises.practice.topics import TOPICS
-from iml_tutor.exercises.practice.variants import variant
+from iml_tutor.core.errors import TutorError, at, choose
+from iml_tutor.core.progress import tracked
+from iml_tutor.core.texts import read_bytes
 from iml_tutor.exercises.problem import Problem, read_problem
-from iml_tutor.progress import tracked
-from iml_tutor.texts import read_bytes
+from iml_tutor.exercises.topics import TOPICS
+from iml_tutor.exercises.variants import variant
 
 T = TypeVar("T")
 R = TypeVar("R")
 
 VERSION = 1
-PLACE = Path("teacher", "key.json")
+KEY_FILE = Path("teacher", "key.json")
 LARGEST_KEY = 100_000_000
 STUDENTS_WORTH_MORE_CORES = 60
 
@@ -29,17 +29,19 @@ STUDENTS_WORTH_MORE_CORES = 60
 class Task(BaseModel):
     """One student's variant of one question."""
 
+    model_config = ConfigDict(serialize_by_alias=True)
+
     topic: str
     file: str
     code: str
     """Stands in the student's file too, and finds this copy whatever that file is renamed to."""
     story: str
-    given: dict[str, Any]
+    entries: dict[str, Any] = Field(alias="given")
     asked: list[str]
 
     @cached_property
     def problem(self) -> Problem:
-        return read_problem(self.given)
+        return read_problem(self.entries)
 
 
 class Paper(BaseModel):
@@ -47,7 +49,7 @@ class Paper(BaseModel):
     tasks: list[Task]
 
 
-class Key(BaseModel):
+class AnswerKey(BaseModel):
     format: int = VERSION
     seed: int
     level: int
@@ -55,7 +57,7 @@ class Key(BaseModel):
 
 
 def chosen_topics(names: Sequence[str]) -> list[str]:
-    topics = [choose(name, list(TOPICS), "topic") for name in names]
+    topics = [choose(name, TOPICS, "topic") for name in (TOPICS if names == ("all",) else names)]
     if not topics or len(set(topics)) < len(topics):
         raise TutorError(f"Name each topic once. Choose from {', '.join(TOPICS)}.")
     return topics
@@ -66,21 +68,26 @@ def drawn_paper(student: Student, topics: Sequence[str], level: int, seed: int) 
     tasks = []
     for number, topic in enumerate(topics, 1):
         drawn = variant(topic, level, f"{seed} {student.id}")
-        given = dict(drawn.problem.given)
-        code = hashlib.sha256(f"{student.id} {given}".encode()).hexdigest()[:12]
+        entries = dict(drawn.problem.entries)
+        code = hashlib.sha256(f"{student.id} {entries}".encode()).hexdigest()[:12]
         file = f"{number}-{topic}.toml"
         tasks.append(
             Task(
-                topic=topic, file=file, code=code, story=drawn.story, given=given, asked=drawn.asked
+                topic=topic,
+                file=file,
+                code=code,
+                story=drawn.story,
+                given=entries,
+                asked=drawn.asked,
             )
         )
     return Paper(student=student, tasks=tasks)
 
 
-def read_key(folder: Path) -> Key:
-    with at(f"{folder} is no worksheet folder: {PLACE}"):
+def read_key(folder: Path) -> AnswerKey:
+    with at(f"{folder} is no worksheet folder: {KEY_FILE}"):
         try:
-            key = Key.model_validate_json(read_bytes(folder / PLACE, LARGEST_KEY))
+            key = AnswerKey.model_validate_json(read_bytes(folder / KEY_FILE, LARGEST_KEY))
         except ValidationError as error:
             raise TutorError("It is damaged, or from a newer iml-tutor.") from error
     if key.format > VERSION:

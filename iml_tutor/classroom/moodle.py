@@ -15,22 +15,15 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from iml_tutor.classroom.key import Task, drawn_paper, for_each_student
 from iml_tutor.classroom.roster import Student
 from iml_tutor.classroom.worksheets import insist_on_a_folder, statement
-from iml_tutor.display.as_html import as_text, html
-from iml_tutor.display.solution import written_solution
-from iml_tutor.exercises.diagnosis import known_mistakes
-from iml_tutor.exercises.mistake import Mistake
-from iml_tutor.exercises.practice.topics import TOPICS
-from iml_tutor.notation import Number, counted, plain, rounded
-from iml_tutor.saving import (
-    Kind,
-    all_or_none,
-    insist_on_suffix,
-    is_stream,
-    reserve,
-    seal_of,
-    sealed,
-)
-from iml_tutor.steps import Step
+from iml_tutor.core.notation import Number, counted, plain, rounded
+from iml_tutor.core.replacing import OutputFormat, insist_on_suffix, reserve, seal_of, sealed
+from iml_tutor.core.saving import all_or_none, is_stream
+from iml_tutor.core.steps import Step
+from iml_tutor.exercises.solution import written_solution
+from iml_tutor.exercises.topics import topic_title
+from iml_tutor.marking.mistake import Mistake
+from iml_tutor.methods.registry import known_mistakes
+from iml_tutor.render.export.as_html import escaped, html
 
 DECIMALS_OF_THE_KEY = 10
 DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>'
@@ -64,7 +57,7 @@ def _is_questions(text: str) -> bool:
     )
 
 
-QUESTIONS = Kind("file of Moodle questions", [".xml"], _is_questions)
+QUESTIONS = OutputFormat("file of Moodle questions", [".xml"], _is_questions)
 
 
 def moodle_xml(
@@ -74,7 +67,7 @@ def moodle_xml(
     work = partial(_questions, topics=topics, level=level, seed=seed, decimals=decimals)
     papers, quiz = list(for_each_student(work, students, "Drawing the questions")), Element("quiz")
     for index, topic in enumerate(topics):
-        path = f"$course$/top/iml-tutor, level {level}, seed {seed}/{TOPICS[topic].title}"
+        path = f"$course$/top/iml-tutor, level {level}, seed {seed}/{topic_title(topic)}"
         _add_text(SubElement(quiz, "question", type="category"), "category", path)
         quiz.extend(questions[index] for questions in papers)
     indent(quiz)
@@ -95,13 +88,13 @@ def _question(task: Task, decimals: int) -> Element:
     calculation = task.problem.calculation
     mistakes = known_mistakes(calculation)
     gaps = (
-        f"<p><code>{as_text(step.id)}</code>, {as_text(step.in_short)}: "
+        f"<p><code>{escaped(step.id)}</code>, {escaped(step.in_short)}: "
         f"{gap(step, mistakes, decimals)}</p>"
         for step in map(calculation.__getitem__, task.asked)
     )
     how = f"<p>Give each answer to {counted(decimals, 'decimal')}. Round only at the end.</p>"
     question = Element("question", type="cloze")
-    _add_text(question, "name", f"{TOPICS[task.topic].title} {task.code}")
+    _add_text(question, "name", f"{topic_title(task.topic)} {task.code}")
     _add_text(
         question,
         "questiontext",

@@ -11,25 +11,27 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from urllib.parse import unquote
 
-from iml_tutor.classroom.key import Key, Paper
-from iml_tutor.display.as_html import as_text
-from iml_tutor.errors import TutorError
-from iml_tutor.notation import counted
-from iml_tutor.saving import (
-    EXCEL_MARK,
-    all_or_none,
+from iml_tutor.classroom.key import AnswerKey, Paper
+from iml_tutor.core.errors import TutorError
+from iml_tutor.core.notation import counted
+from iml_tutor.core.replacing import (
     checksum,
     in_the_way,
-    insist_on_not_read_only,
     insist_on_suffix,
-    insist_on_writable,
-    is_stream,
-    refused,
-    save,
     seal_of,
     sealed,
     text_at,
 )
+from iml_tutor.core.saving import (
+    EXCEL_MARK,
+    all_or_none,
+    insist_on_not_read_only,
+    insist_on_writable,
+    is_stream,
+    refused,
+    save,
+)
+from iml_tutor.render.export.as_html import escaped
 
 FIRST_COLUMNS = ["id", "name", "points", "max_points"]
 MOST_STUDENTS_NAMED = 3
@@ -41,7 +43,7 @@ Rows = list[list[str]]
 class Records:
     """A gradebook, with its class page and its feedback pages."""
 
-    def __init__(self, gradebook: Path, key: Key, *, force: bool) -> None:
+    def __init__(self, gradebook: Path, key: AnswerKey, *, force: bool) -> None:
         insist_on_writable(gradebook)
         if not force:
             insist_on_suffix(gradebook, "gradebook", [".csv"])
@@ -153,6 +155,6 @@ def _points(row: list[str]) -> list[str]:
 
 def _is_feedback(path: Path) -> bool:
     """Under the name that grade gave it: a copy under another name is the teacher's own."""
-    student = "%?" + re.escape(as_text(unquote(path.stem).removeprefix("%")))
+    student = "%?" + re.escape(escaped(unquote(path.stem).removeprefix("%")))
     title = rf"<title>Feedback for ({student}|.* \({student}\)): \d+ of \d+ points</title>"
     return bool(re.search(title, text_at(path)))

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
 
+from iml_tutor.core.errors import TutorError, at, choose, folded
 from iml_tutor.data.sheets import read_sheet
-from iml_tutor.errors import TutorError, at, choose, folded
 
 MOST_STUDENTS = 5000
 LONGEST_FOLDER_NAME = 120

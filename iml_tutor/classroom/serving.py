@@ -13,8 +13,8 @@ from weakref import WeakSet
 from aiohttp import web
 from textual_serve.server import Server
 
-from iml_tutor.errors import TutorError
-from iml_tutor.phrases import command_line
+from iml_tutor.core.errors import TutorError
+from iml_tutor.core.option_texts import command_line
 
 MEGABYTES_A_VISITOR = 400
 SIZES = {"width": range(20, 301), "height": range(10, 121)}  # a screen's memory grows with these

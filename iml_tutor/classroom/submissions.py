@@ -10,11 +10,11 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO, Any, NamedTuple
 
-from iml_tutor.classroom.key import Key, Paper, Task
+from iml_tutor.classroom.key import AnswerKey, Paper, Task
 from iml_tutor.classroom.zips import UnreadableError, open_zip, unpacked
-from iml_tutor.errors import TutorError, folded
-from iml_tutor.exercises.files import parse_entries
-from iml_tutor.texts import as_typed
+from iml_tutor.core.errors import TutorError, folded
+from iml_tutor.core.texts import as_typed
+from iml_tutor.core.toml_files import parse_entries
 
 LARGEST_FILE, LARGEST_ZIP = 100_000, 50_000_000
 MOST_FILES, MOST_BYTES_UNPACKED = 100_000, 2_000_000_000
@@ -39,7 +39,7 @@ class Returned(NamedTuple):
 class Pile:
     """Sorts the files by the teacher's copies that they answer."""
 
-    key: Key
+    key: AnswerKey
     troubles: list[Trouble] = field(default_factory=list)
     by_code: dict[str, list[Returned]] = field(default_factory=lambda: defaultdict(list))
     sources: list[Path] = field(default_factory=list)
@@ -129,7 +129,7 @@ class Pile:
         self._matches += 1
         if fault:
             self.troubles.append(Trouble("damaged", paper.student.title, PurePosixPath(name).name))
-        elif any(entries.get(part) != value for part, value in task.given.items()):
+        elif any(entries.get(part) != value for part, value in task.entries.items()):
             self.troubles.append(Trouble("altered", paper.student.title, PurePosixPath(name).name))
         answers = entries.get("answers", entries)
         self.by_code[task.code].append(Returned(name, answers if isinstance(answers, dict) else {}))
@@ -141,7 +141,7 @@ class Pile:
         fitting = [
             (paper, task)
             for paper, task in self._tasks.values()
-            if task.given["method"] == entries.get("method")
+            if task.entries["method"] == entries.get("method")
             and (
                 str(entries["student"]) == paper.student.id
                 if "student" in entries

@@ -9,25 +9,26 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from iml_tutor.classroom.key import PLACE, Key, Paper, Task, drawn_paper, for_each_student, read_key
-from iml_tutor.classroom.roster import Student
-from iml_tutor.display.as_html import Box, page
-from iml_tutor.display.cells import Block, Cell, Part
-from iml_tutor.display.listing import Head, Listing
-from iml_tutor.display.problem import givens
-from iml_tutor.display.solution import written_solution
-from iml_tutor.display.text import Heading, Paragraph, faint, number
-from iml_tutor.errors import TutorError
-from iml_tutor.exercises.practice.topics import TOPICS
-from iml_tutor.saving import (
-    all_or_none,
-    in_the_way,
-    insist_on_not_read_only,
-    insist_on_suffix,
-    insist_on_writable,
-    refused,
-    text_at,
+from iml_tutor.classroom.key import (
+    KEY_FILE,
+    AnswerKey,
+    Paper,
+    Task,
+    drawn_paper,
+    for_each_student,
+    read_key,
 )
+from iml_tutor.classroom.roster import Student
+from iml_tutor.core.errors import TutorError
+from iml_tutor.core.replacing import in_the_way, insist_on_suffix, text_at
+from iml_tutor.core.saving import all_or_none, insist_on_not_read_only, insist_on_writable, refused
+from iml_tutor.exercises.solution import written_solution
+from iml_tutor.exercises.statement import brief_statement
+from iml_tutor.exercises.topics import topic_title
+from iml_tutor.render.blocks.listing import Head, Listing
+from iml_tutor.render.blocks.text import Box, Heading, Paragraph, faint, number
+from iml_tutor.render.cells import Block, Cell, CellOrText
+from iml_tutor.render.export.as_html import page
 
 HOW_TO_ANSWER = "Give each answer exactly, as 7/6, or to two decimals. Round only at the end."
 
@@ -52,7 +53,7 @@ def write_worksheets(
                 raise in_the_way(folder, "may hold work")
             if not _is_part_of(earlier, students, topics, level, seed):
                 raise in_the_way(folder, "holds another worksheet, with the key to grade it")
-        for path in filter(Path.exists, (folder / path for path in [PLACE, *old])):
+        for path in filter(Path.exists, (folder / path for path in [KEY_FILE, *old])):
             insist_on_writable(path, inputs)
 
     with all_or_none() as changes:
@@ -68,7 +69,9 @@ def write_worksheets(
                 changes.write(folder / path, text)
         for path in filter(Path.exists, (folder / path for path in old)):
             changes.remove(path)
-        changes.write(folder / PLACE, Key(seed=seed, level=level, papers=papers).model_dump_json())
+        changes.write(
+            folder / KEY_FILE, AnswerKey(seed=seed, level=level, papers=papers).model_dump_json()
+        )
 
 
 def insist_on_a_folder(folder: Path, *, force: bool) -> None:
@@ -81,14 +84,14 @@ def insist_on_a_folder(folder: Path, *, force: bool) -> None:
             insist_on_suffix(folder, "worksheet folder", [""])
 
 
-def _earlier_key(folder: Path) -> Key | None:
+def _earlier_key(folder: Path) -> AnswerKey | None:
     with suppress(TutorError):
         return read_key(folder)
     return None
 
 
 def _is_part_of(
-    earlier: Key, students: Sequence[Student], topics: Sequence[str], level: int, seed: int
+    earlier: AnswerKey, students: Sequence[Student], topics: Sequence[str], level: int, seed: int
 ) -> bool:
     present = set(students)
     return (earlier.seed, earlier.level) == (seed, level) and all(
@@ -118,9 +121,9 @@ def problem_file(task: Task, student: Student) -> str:
         return textwrap.wrap(text, 90, initial_indent="# ", subsequent_indent="# ")
 
     lines = [
-        *comment(f"{TOPICS[task.topic].title}. {task.story}"),
+        *comment(f"{topic_title(task.topic)}. {task.story}"),
         "",
-        *_toml({"student": student.id, "code": task.code} | task.given),
+        *_toml({"student": student.id, "code": task.code} | task.entries),
         "",
         *comment(f"Type between the quotes, and change nothing else. {HOW_TO_ANSWER}"),
         "[answers]",
@@ -147,15 +150,15 @@ def _toml(table: Mapping[str, Any], path: str = "") -> list[str]:
 
 
 def statement(task: Task) -> list[Block]:
-    return [*givens(task.problem), Paragraph(faint(task.story))]
+    return [*brief_statement(task.problem), Paragraph(faint(task.story))]
 
 
 def heading(task: Task) -> Heading:
-    return Heading(f"{task.file.partition('-')[0]}. {TOPICS[task.topic].title}")
+    return Heading(f"{task.file.partition('-')[0]}. {topic_title(task.topic)}")
 
 
 def steps_listing(task: Task, *, solved: bool) -> Listing:
-    rows: list[list[Part]] = [
+    rows: list[list[CellOrText]] = [
         [Cell(step.id, "code"), step.in_short, number(step, in_full=True) if solved else ""]
         for step in map(task.problem.calculation.__getitem__, task.asked)
     ]

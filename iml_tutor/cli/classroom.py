@@ -1,8 +1,8 @@
 """The commands for a class."""
 
-import secrets
 from functools import partial
 from pathlib import Path
+from random import SystemRandom
 
 import click
 from click import argument, option
@@ -11,17 +11,22 @@ from iml_tutor.cli import options
 from iml_tutor.cli.destination import with_destination
 from iml_tutor.cli.launch import insist_on_a_terminal
 from iml_tutor.cli.terminal import print_blocks, progress_shown, write
+from iml_tutor.core.errors import TutorError, choose
+from iml_tutor.core.option_texts import listed
+from iml_tutor.core.saving import insist_on_writable
 from iml_tutor.course.catalogue import Course
-from iml_tutor.errors import TutorError, choose
-from iml_tutor.exercises.practice.topics import TOPICS
-from iml_tutor.phrases import listed
-from iml_tutor.saving import insist_on_writable
+from iml_tutor.exercises.topics import BASIC_TOPICS, TOPICS
 
 
 @click.command(short_help="A variant for each student, as sheets or for Moodle.")
 @option("--roster", metavar="FILE", type=Path, help="A table with an id column.")
 @option("--count", metavar="N", type=int, help="So many numbered variants, in place of a roster.")
-@option("--topics", metavar="T,T,...", default=",".join(TOPICS), help="One question for each.")
+@option(
+    "--topics",
+    metavar="T,T,...",
+    default=",".join(BASIC_TOPICS),
+    help=f"One question for each. Or all, or any of {', '.join(TOPICS)}.",
+)
 @option("--level", metavar="N", type=click.IntRange(1, 3), default=2, help="From 1 to 3.")
 @option("--seed", metavar="N", type=int, help="The same seed gives the same sheets. [default: new]")
 @option("--format", "form", metavar="KIND", default="html", help="html or moodle.")
@@ -43,12 +48,12 @@ def worksheet(
     from iml_tutor.classroom.moodle import moodle_xml, write_questions
     from iml_tutor.classroom.roster import numbered_students, read_roster
     from iml_tutor.classroom.worksheets import write_worksheets
-    from iml_tutor.display.text import Facts
+    from iml_tutor.render.blocks.text import Facts
 
     if (roster is None) == (count is None):
         raise TutorError("Give either --roster FILE or --count N.")
     students = read_roster(roster) if roster else numbered_students(count or 0)
-    seed = secrets.randbelow(10**9) if seed is None else seed
+    seed = SystemRandom().randrange(10**9) if seed is None else seed
     chosen, inputs = chosen_topics(listed(topics)), [roster] if roster else []
     facts = {"Variants": f"{len(students)}, at level {level}, of {', '.join(chosen)}"}
     with progress_shown():
@@ -82,7 +87,7 @@ def grade(folder: Path, submissions: Path, path: Path, force: bool) -> int:
 @argument("paths", metavar="FILE or DIR ...", type=Path, nargs=-1, required=True)
 def fill(paths: tuple[Path, ...]) -> int:
     """Type your answers into problem files. They are saved as you type, and not marked."""
-    from iml_tutor.exercises.filling import Form
+    from iml_tutor.exercises.filling import ProblemFile
     from iml_tutor.tui.fill import FillApp
 
     files = [
@@ -90,7 +95,7 @@ def fill(paths: tuple[Path, ...]) -> int:
     ]
     if not files:
         raise TutorError(f"{paths[0]} holds no problem file, named *.toml.")
-    forms = list(map(Form, files))
+    forms = list(map(ProblemFile, files))
     for file in files:
         insist_on_writable(file)
     insist_on_a_terminal()

@@ -9,9 +9,9 @@ from click import argument, option
 
 from iml_tutor.cli import options
 from iml_tutor.cli.terminal import complain, print_blocks, progress_shown, write
+from iml_tutor.core.errors import choose
 from iml_tutor.course.catalogue import Course
 from iml_tutor.course.record import Record, home
-from iml_tutor.errors import choose
 
 
 @click.group(short_help="List or lint the lessons, or reset your progress.")
@@ -25,7 +25,7 @@ def _chosen(folder: Path | None) -> Course:
 
 
 def _say(*texts: str) -> None:
-    from iml_tutor.display.text import Paragraph
+    from iml_tutor.render.blocks.text import Paragraph
 
     print_blocks([Paragraph(text, indent=2, tight=text is not texts[-1]) for text in texts])
 
@@ -37,7 +37,7 @@ def list_lessons(folder: Path | None, form: str) -> int:
     """List the lessons, with your progress."""
     from iml_tutor.cli.output import Output
     from iml_tutor.course.lesson import parse_lesson
-    from iml_tutor.display.listing import Head, Listing
+    from iml_tutor.render.blocks.listing import Head, Listing
 
     output, record = Output(form, None, None, check=False), Record(home())
     lessons = [
@@ -76,8 +76,8 @@ def list_lessons(folder: Path | None, form: str) -> int:
 @option("--format", "form", metavar="KIND", default="text", help="text or json.")
 def lint(named: Path | None, folder: Path | None, form: str) -> int:
     """Prove that every block computes, every claim holds, and every question works."""
-    from iml_tutor.lint import lint
-    from iml_tutor.notation import counted
+    from iml_tutor.core.notation import counted
+    from iml_tutor.course.lint import lint
 
     form = choose(form, ["text", "json"], "format")
     with progress_shown():

@@ -10,21 +10,22 @@ from typing import Any
 from click import option
 
 from iml_tutor.cli import options
-from iml_tutor.saving import STANDARD_OUTPUT, descriptor_of
+from iml_tutor.core.saving import STANDARD_OUTPUT, descriptor_of
+from iml_tutor.core.shared_options import FORCE
 
 
-def with_destination(**settings: Any) -> Callable[[options.Command], options.Command]:
+def with_destination(**settings: Any) -> Callable[[options.Callback], options.Callback]:
     """Adds --output and --force, and hands the command a `path` and `force`."""
 
-    def decorate(command: options.Command) -> options.Command:
+    def decorate(command: options.Callback) -> options.Callback:
         @option("--output", "-o", "path", type=Path, **settings)
-        @options.force
+        @options.declared(FORCE)
         @wraps(command)
-        def run(path: Path | None, **others: Any) -> int:
+        def run(path: Path | None, force: bool | None, **others: Any) -> int:
             # With -o /dev/stdout, the summary must not end up in the file.
             is_taken = path and descriptor_of(path) == STANDARD_OUTPUT
             with redirect_stdout(sys.stderr if is_taken else sys.stdout):
-                return command(path=path, **others)
+                return command(path=path, force=bool(force), **others)
 
         return run
 

@@ -5,6 +5,7 @@ import os
 import sys
 from pathlib import Path
 
+from iml_tutor.core.options import options_spelt_for
 from iml_tutor.course.catalogue import Course
 from iml_tutor.course.record import Record, home
 
@@ -39,5 +40,6 @@ def run_app(
     from iml_tutor.tui.app import TutorApp
 
     app = TutorApp(record, course, tool, options)
-    app.run()
+    with options_spelt_for("lab"):
+        app.run()
     return app.return_code or 0

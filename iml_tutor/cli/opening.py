@@ -1,69 +1,57 @@
 """From the options that choose data and model to a study."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from iml_tutor.cli.terminal import progress_shown
+from iml_tutor.core.errors import TutorError
+from iml_tutor.core.shared_options import FEATURES
 from iml_tutor.data.dataset import read_dataset
 from iml_tutor.data.made_up import BUILT_IN, built_in
-from iml_tutor.errors import TutorError
 from iml_tutor.models.loading import load_model
-from iml_tutor.phrases import command_line, joined, listed
 from iml_tutor.study import Study
 
 
 def open_study(
     *,
-    data: Path | None,
+    data: str | None,
     target: str | None,
     model: str,
     trust: bool,
-    features: str | None,
-    exclude: str | None,
-    categories: str | None,
-    task: str | None,
-    class_label: str | None,
-    test_size: float,
-    seed: int,
+    categories: Sequence[str],
+    **settings: Any,
 ) -> Study:
     is_file = bool(re.search(r"[./:\\]", model))
     with progress_shown():
-        given = load_model(model, trust=trust) if is_file else None
-        if not data or (str(data) in BUILT_IN and not data.is_file()):
-            dataset = built_in(str(data or "bikes"))
-        elif given:
+        user_model = load_model(model, trust=trust) if is_file else None
+        if not data or (data in BUILT_IN and not Path(data).is_file()):
+            dataset = built_in(data or "bikes")
+        elif user_model:
             from iml_tutor.models.spellings import read_for
 
-            dataset = read_for(given, data, target, listed(categories or ""))
+            dataset = read_for(user_model, Path(data), target, categories)
         else:
-            dataset = read_dataset(data, target, listed(categories or ""))
+            dataset = read_dataset(Path(data), target, categories)
     is_usual = target is None or target.casefold() == dataset.table.target_name
     if not dataset.is_own and (categories or not is_usual):
         raise TutorError("--target and --categories are about your own table. Name it with --data.")
     study = Study(
-        Study.model_name if given else model,
-        None if features is None else listed(features),
-        test_size,
-        seed,
-        data=dataset,
-        given=given,
-        task=task,
-        class_label=class_label,
-        exclude=listed(exclude or ""),
+        Study.model_name if user_model else model, data=dataset, user_model=user_model, **settings
     )
-    if not given:
+    if not user_model:
         return study
     from iml_tutor.models.spellings import spelt_for
     from iml_tutor.models.trial import goes_by_place
 
     with progress_shown():
-        if features is None and goes_by_place(given, study.table):
+        if study.features is None and goes_by_place(user_model, study.table):
             raise TutorError(
                 "The model knows no column names, so it must be told which is which. If it was "
-                "fitted on these, in the table's order, add: "
-                + command_line(["--features", joined(study.table.names)])
+                "fitted on these, in the table's order, add: " + FEATURES(study.table.names)
             )
         if dataset.is_own:
-            return replace(study, data=spelt_for(given, dataset, study.table))
+            return replace(study, data=spelt_for(user_model, dataset, study.table))
     return study

@@ -2,88 +2,74 @@
 
 from collections.abc import Callable
 from functools import wraps
-from inspect import signature
 from pathlib import Path
 from typing import Any
 
-from click import option
+from click import argument, option
 
-from iml_tutor.phrases import changed_values, named_groups
+from iml_tutor.core.option_kinds import SWITCH
+from iml_tutor.core.options import Option
+from iml_tutor.core.shared_options import (
+    CATEGORIES,
+    DATA,
+    MODEL,
+    SEED,
+    STUDY_OPTIONS,
+    TARGET,
+    TRUST,
+)
 
-Command = Callable[..., int]
+Callback = Callable[..., int]
 
-groups = option(
-    "--group",
-    "groups",
-    metavar="NAME=A,B",
-    multiple=True,
-    callback=lambda context, parameter, texts: named_groups(texts),
-    help="Treat these columns as one. May be repeated.",
-)
-background = option(
-    "--background",
-    metavar="N|all",
-    help="How many training rows to average over.  [default: all, or 1000 of more]",
-)
-row = option(
-    "--row", metavar="ID", help="A date; in your table, a number.  [default: 2011-09-07; 1]"
-)
-changes = option(
-    "--set",
-    "changes",
-    metavar="A=V",
-    multiple=True,
-    callback=lambda context, parameter, texts: changed_values(texts),
-    help="Change one of the row's values first. May be repeated.",
-)
 course = option("--course", "folder", metavar="DIR", type=Path, help="A folder of other lessons.")
-by = option("--by", metavar="VIEW", help="Work by coalitions or by orderings.")
-loss = option(
-    "--loss",
-    metavar="NAME",
-    help="mae, mse, r2 (drop in R²), brier, log-loss or error.  [default: mae; brier for classes]",
-)
-repeats = option("--repeats", metavar="N", default=5, help="Shuffles for each feature.")
-force = option("--force", is_flag=True, help="Let --output replace a file that it would not.")
 no_check = option("--no-check", is_flag=True, help="Skip the check against the library.")
 form = option("--format", "form", metavar="KIND", default="text", help="text, json or markdown.")
 
 
-def with_study(command: Command) -> Command:
-    """Adds the options that choose data and model, and hands the command a `study`."""
+def declared(*options: Option) -> Callable[[Callback], Callback]:
+    """Adds these options. The command gets None for one that was not typed."""
 
-    @option(
-        "--data",
-        metavar="FILE",
-        type=Path,
-        help="Your table: CSV, TSV or xlsx. Or wolves, or loans.",
+    def decorate(command: Callback) -> Callback:
+        for each in reversed(options):
+            command = _parameter(each)(command)
+        return command
+
+    return decorate
+
+
+def help_of(each: Option) -> str:
+    return f"{each.help}  [default: {each.default}]" if each.default or each is SEED else each.help
+
+
+def _parameter(each: Option) -> Callable[[Callback], Callback]:
+    def parse(context: object, parameter: object, typed: Any) -> Any:
+        return None if typed in (None, (), False) else each.parsed(typed)
+
+    repeats, shared = each.kind.repeats, dict[str, Any](metavar=each.metavar, callback=parse)
+    if each.is_positional:
+        return argument(each.name, nargs=-1 if repeats else 1, required=each.required, **shared)
+    flags, is_flag = each.flags or [each.flag], each.kind is SWITCH
+    return option(
+        *flags, each.name, is_flag=is_flag, multiple=repeats, help=help_of(each), **shared
     )
-    @option("--target", metavar="COLUMN", help="The column of your table to predict.")
-    @option(
-        "--model",
-        metavar="NAME",
-        default="forest",
-        help="forest, linear, tree, boosting, neural; FILE.py:function; or FILE.joblib.",
-    )
-    @option("--trust", is_flag=True, help="Load a saved model, which can run code.")
-    @option("--features", metavar="A,B,...", help="Use these columns only.")
-    @option("--exclude", metavar="A,B,...", help="Use all columns but these.")
-    @option("--categories", metavar="A,B,...", help="Read these columns' numbers as categories.")
-    @option("--task", metavar="KIND", help="regression or classification.  [default: as it looks]")
-    @option("--class", "class_label", metavar="LABEL", help="Whose probability is explained.")
-    @option("--test-size", metavar="F", default=0.25, help="Share of rows held out from training.")
-    @option("--seed", metavar="N", default=0, help="The same seed gives the same output.")
+
+
+def with_study(command: Callback) -> Callback:
+    """Adds the options that choose data and model, and hands the command a `study`."""
+    options = (DATA, TARGET, MODEL, TRUST, CATEGORIES, *STUDY_OPTIONS)
+
+    @declared(*options)
     @wraps(command)
-    def run(**given: Any) -> int:
+    def run(**typed: Any) -> int:
         from iml_tutor.cli.opening import open_study
 
-        wanted = {name: given.pop(name) for name in signature(open_study).parameters}
-        return command(study=open_study(**wanted), **given)
+        values = {o.name: o.default if (v := typed.pop(o.name)) is None else v for o in options}
+        return command(study=open_study(**values), **typed)
 
     return run
 
 
-def with_output(command: Command) -> Command:
+def with_output(command: Callback) -> Callback:
     """Adds the options that choose what is printed, and hands the command an `output`."""
 
     @option(

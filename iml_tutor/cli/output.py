@@ -1,22 +1,23 @@
 """Printing a calculation: its working first, then the library's check."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
-from typing import TYPE_CHECKING, TypeVar, cast, get_args
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar, cast, get_args
 
 from iml_tutor.cli.terminal import print_blocks, progress_shown, write
-from iml_tutor.display.amounts import PRINTED, refuse_long_list, refuse_long_solution
-from iml_tutor.display.as_json import results_json
-from iml_tutor.display.as_markdown import markdown
-from iml_tutor.display.cells import Block
-from iml_tutor.display.checks import comparison
-from iml_tutor.display.text import Facts, Heading
-from iml_tutor.display.working import opened
-from iml_tutor.errors import choose
-from iml_tutor.reference.ask import library_checks
+from iml_tutor.core.errors import choose
+from iml_tutor.core.replacing import reserve
+from iml_tutor.core.steps import Calculation, Detail
+from iml_tutor.methods.registry import Method, library_check, views_of
 from iml_tutor.reference.check import Check
-from iml_tutor.steps import Calculation, Detail
+from iml_tutor.render.amounts import PRINTED, refuse_long_list, refuse_long_solution
+from iml_tutor.render.blocks.opened import opened
+from iml_tutor.render.blocks.text import Facts, Heading
+from iml_tutor.render.cells import Block
+from iml_tutor.render.comparison import comparison
+from iml_tutor.render.export.as_json import results_json
+from iml_tutor.render.export.as_markdown import markdown
 
 if TYPE_CHECKING:
     from iml_tutor.study import Study
@@ -32,12 +33,23 @@ class Output:
         self.step_id = step_id
         self.check = check
 
-    def explain(self, study: "Study", calculate: Callable[[], Calculation]) -> int:
-        from iml_tutor.display.setting import setting
-
+    def explain(
+        self,
+        method: Method,
+        study: "Study",
+        values: dict[str, Any],
+        path: Path | None,
+        *,
+        force: bool,
+    ) -> int:
+        saved = method.views.saved
+        save = reserve(path, saved[0], study.inputs, force=force) if path and saved else None
         with progress_shown():
-            calculation = calculate()
-        title, facts = setting(calculation, study)
+            calculation = method.explain(study, **values)
+            title, facts = views_of(calculation).heading(calculation, study)
+            if save and saved:
+                save(saved[1](calculation))
+                facts["Saved"] = str(path)
         return self.show(calculation, [Heading(title, top=True), Facts(facts)], facts)
 
     def show(
@@ -47,29 +59,29 @@ class Output:
         facts: dict[str, str],
         *,
         exact: bool = False,
-        working: Callable[[Detail], Iterable[Block]] | None = None,
     ) -> int:
-        """Prints everything, and returns the exit status. `working` replaces the usual solution."""
-        from iml_tutor.display.solution import views_of
-
+        """Prints everything, and returns the exit status."""
+        views = views_of(calculation)
         detail: Detail = self.detail or ("all" if calculation.hand_sized else "summary")
-        if self.step_id is None:
-            refuse = refuse_long_list if self.form == "json" else refuse_long_solution
-            refuse(calculation, detail, PRINTED)
+        if self.step_id is None and self.form == "json":
+            refuse_long_list(views.amount(calculation, detail), PRINTED)
+        elif self.step_id is None:
+            refuse_long_solution(views.amount(calculation, detail), detail, PRINTED)
         with progress_shown():
             step = None if self.step_id is None else calculation[self.step_id]
 
         if self.form == "json":
             checks = self._checks(calculation)
             with progress_shown():
-                pieces = results_json(calculation, step or detail, checks, facts, exact=exact)
-                pieces = _begun(pieces)
+                words = views.in_words(calculation)
+                pieces = _begun(
+                    results_json(calculation, step or detail, checks, words, facts, exact=exact)
+                )
             while text := "".join(islice(pieces, MADE_AHEAD)):
                 write(text)
         else:
-            working = working or partial(views_of(calculation).working, calculation)
             with progress_shown():
-                blocks = _begun(opened(step) if step else working(detail))
+                blocks = _begun(opened(step) if step else views.working(calculation, detail))
             self.print(chain(opening, blocks))
             checks = self._checks(calculation)
             for check in checks:
@@ -78,7 +90,8 @@ class Output:
 
     def _checks(self, calculation: Calculation) -> list[Check]:
         with progress_shown():
-            return library_checks(calculation) if self.check else []
+            shown = [calculation, *calculation.companions]
+            return list(map(library_check, shown)) if self.check else []
 
     def print(self, blocks: Iterable[Block]) -> None:
         for section in _sections(blocks):

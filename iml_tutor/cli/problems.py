@@ -5,13 +5,13 @@ from pathlib import Path
 
 from iml_tutor.cli.output import Output
 from iml_tutor.cli.terminal import print_blocks, progress_shown, write
-from iml_tutor.display.cells import Cell
-from iml_tutor.display.listing import Head, Listing
-from iml_tutor.display.problem import facts_of, statement, title_of
-from iml_tutor.display.text import Heading, Paragraph
-from iml_tutor.errors import at
-from iml_tutor.exercises.files import parse_entries, read_entries
+from iml_tutor.core.errors import at
+from iml_tutor.core.toml_files import parse_entries, read_entries
 from iml_tutor.exercises.problem import read_problem
+from iml_tutor.exercises.statement import facts_of, full_statement, title_of
+from iml_tutor.render.blocks.listing import Head, Listing
+from iml_tutor.render.blocks.text import Heading, Paragraph
+from iml_tutor.render.cells import Cell
 
 
 def solve(path: Path, by: str | None, output: Output) -> int:
@@ -19,21 +19,20 @@ def solve(path: Path, by: str | None, output: Output) -> int:
         with progress_shown():
             problem = read_problem(read_entries(path))
         calculation = problem.viewed(by)
-        return output.show(calculation, statement(problem), facts_of(problem), exact=True)
+        return output.show(calculation, full_statement(problem), facts_of(problem), exact=True)
 
 
 def verify(path: Path, form: str) -> int:
-    from iml_tutor.display.marks import marked, marking_object
-    from iml_tutor.exercises.marking import mark
+    from iml_tutor.marking.feedback import marked, marking_object
 
     output = Output(form, None, None, check=False)
     with at(str(path)), progress_shown():
         problem = read_problem(read_entries(path))
-        marking = mark(problem.calculation, problem.answers)
+        marking = problem.marked(problem.answers)
     if output.form == "json":
         write(json.dumps(marking_object(marking), indent=1) + "\n")
     else:
-        game = facts_of(problem).get("Game") if problem.method != "game" else None
+        game = facts_of(problem).get("Game") if "worth" not in problem.entries else None
         named = [Paragraph(Cell(f"Marked in {game}.", "faint"))] if game else []
         output.print([Heading(title_of(problem), top=True), *named, *marked(marking)])
     return int(marking.first_wrong is not None)

@@ -6,7 +6,7 @@ import unicodedata
 
 from rich.cells import cell_len
 
-from iml_tutor.display.cells import Line
+from iml_tutor.render.cells import Line
 
 STAND_INS = "stand-ins"  # the name of the error handler, for `str.encode` and for streams
 

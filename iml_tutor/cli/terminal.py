@@ -7,13 +7,9 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from rich.console import Console
-from rich.segment import Segment, Segments
-
 from iml_tutor.cli.stand_ins import STAND_INS, with_stand_ins
-from iml_tutor.display.cells import Block, Room, laid_out
-from iml_tutor.display.palette import printable, segment
-from iml_tutor.progress import reported_to
+from iml_tutor.core.progress import announced_to
+from iml_tutor.render.cells import Block, Room, laid_out, printable
 
 CHART_HEIGHT = 18
 LINES_PER_WRITE = 500
@@ -39,6 +35,11 @@ def write(text: str) -> None:
 
 
 def print_blocks(blocks: Sequence[Block]) -> None:
+    from rich.console import Console  # --help need not wait for Rich
+    from rich.segment import Segment, Segments
+
+    from iml_tutor.render.palette import segment
+
     console = Console()
     lacks_glyphs = not console.encoding.startswith("utf")
     pending: list[Segment] = []
@@ -83,7 +84,7 @@ def progress_shown() -> Iterator[None]:
     thread = threading.Thread(target=keep_showing, daemon=True)
     thread.start()
     try:
-        with reported_to(note):
+        with announced_to(note):
             yield
     finally:
         finished.set()

@@ -5,10 +5,9 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from iml_tutor.errors import TutorError, at
-from iml_tutor.exercises.files import parse_entries
-from iml_tutor.phrases import in_natural_order
-from iml_tutor.texts import read_text
+from iml_tutor.core.errors import TutorError, at
+from iml_tutor.core.texts import in_natural_order, read_text
+from iml_tutor.core.toml_files import parse_entries
 
 GLOSSARY = "glossary.toml"
 

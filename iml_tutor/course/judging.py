@@ -3,12 +3,13 @@
 import random
 from typing import NamedTuple
 
+from iml_tutor.core.errors import TutorError
 from iml_tutor.course.lesson import Choice, Guess, Sum
 from iml_tutor.course.results import Results
 from iml_tutor.course.sandbox import Value
-from iml_tutor.errors import TutorError
-from iml_tutor.exercises.marking import Mark, mark
-from iml_tutor.exercises.typed import read_number
+from iml_tutor.marking.typed import read_number
+from iml_tutor.marking.verdicts import Mark, mark
+from iml_tutor.methods.registry import METHODS, known_mistakes
 
 MOST_TERMS_BY_HAND = 32
 
@@ -52,7 +53,8 @@ def judge(question: Sum | Choice, results: Results, text: str) -> Verdict:
 
     typed, key, marked = read_number(text), results.number(question.answer), None
     if isinstance(key, Value):
-        marked = mark(key.calculation, {key.step.id: text}).marks[0]
+        mistakes = known_mistakes if key.calculation.method in METHODS else lambda statistic: []
+        marked = mark(key.calculation, {key.step.id: text}, mistakes).marks[0]
         by_hand = len(key.step.inputs) <= MOST_TERMS_BY_HAND
         right = marked.verdict == "right" or bool(marked.if_rounded)
         right = right or (by_hand and typed.fits(key.step.on_calculator))

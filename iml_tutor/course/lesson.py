@@ -1,46 +1,42 @@
 """A lesson file taken apart: pages of prose, pictures to show, a question, and claims."""
 
 from collections import Counter
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Annotated, Any, TypeAlias, TypeVar
+from functools import cache
+from typing import Annotated, Any, TypeAlias, TypeVar, cast
 
 from markdown_it import MarkdownIt
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
+from iml_tutor.core.errors import TutorError, at
+from iml_tutor.core.toml_files import parse_entries
 from iml_tutor.course.catalogue import LessonFile
-from iml_tutor.course.recipes import Recipe, Strict
+from iml_tutor.course.recipes import Recipe, read_recipe
 from iml_tutor.course.record import Record
-from iml_tutor.errors import TutorError, at
-from iml_tutor.exercises.files import parse_entries
+from iml_tutor.render.scene import Show
 
-M = TypeVar("M", bound=BaseModel)
+M = TypeVar("M")
 
 Id = Annotated[str, Field(pattern=r"^\w[\w.-]*$")]
 Text = Annotated[str, Field(pattern=r"\S")]
+UNKNOWN_KEY = ("extra_forbidden", "unexpected_keyword_argument")
 BLOCKS = ("show", "question", "guess", "claims")
 
 
-class Head(Strict):
+class Strict(BaseModel):
+    """A misspelt key is an error, not a silent default."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class LessonHead(Strict):
     id: Id
     title: Text
     summary: str = ""
     source: list[str] = Field(default_factory=list)
-    calculations: dict[str, Recipe] = Field(default_factory=dict)
+    calculations: dict[str, dict[str, Any]] = Field(default_factory=dict)
     problems: dict[str, dict[str, Any]] = Field(default_factory=dict)
-
-
-class Show(Strict):
-    """A `show` block: one view of one calculation. docs/lessons.md lists the views."""
-
-    view: str
-    of: str = ""
-    beside: str | None = None
-    titles: tuple[str, str] | None = None
-    feature: str | None = None
-    colour: str | None = None
-    order: list[str] | None = None
-    step: str | None = None
-    bars: dict[str, str] = Field(default_factory=dict)
 
 
 class Sum(Strict):
@@ -86,8 +82,9 @@ class Page:
 
 @dataclass(frozen=True)
 class Lesson:
-    head: Head
+    head: LessonHead
     pages: list[Page]
+    recipes: Mapping[str, Recipe] = field(default_factory=dict)
 
     @property
     def questions(self) -> list[Sum | Choice]:
@@ -98,14 +95,17 @@ class Lesson:
         return sum(question.id in right for question in self.questions)
 
 
+_adapter: Callable[[type], TypeAdapter[Any]] = cache(TypeAdapter)
+
+
 def validated(model: type[M], data: dict[str, Any]) -> M:
     try:
-        return model.model_validate(data)
+        return cast(M, _adapter(model).validate_python(data))
     except ValidationError as error:
         # A misspelt key also leaves the right one missing; the misspelling is the cause.
-        first = min(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
+        first = min(error.errors(), key=lambda each: each["type"] not in UNKNOWN_KEY)
         problem = {
-            "extra_forbidden": "there is no such key here",
+            **dict.fromkeys(UNKNOWN_KEY, "there is no such key here"),
             "missing": "this key is missing",
             "string_pattern_mismatch": "it is empty, or an id with more than letters, digits and -",
         }.get(first["type"], first["msg"])
@@ -114,14 +114,17 @@ def validated(model: type[M], data: dict[str, Any]) -> M:
 
 def parse_lesson(file: LessonFile) -> Lesson:
     with at(f"{file.name}, head"):
-        head = validated(Head, file.head)
+        head, recipes = validated(LessonHead, file.head), {}
+        for name, keys in head.calculations.items():
+            with at(f"calculations.{name}"):
+                recipes[name] = read_recipe(keys)
     with at(file.name):
         pages = _pages(file.body)
         ids = [page.question.id for page in pages if page.question]
         for what, names in [("question id", ids), ("page title", [page.title for page in pages])]:
             if twice := [name for name, count in Counter(names).items() if count > 1]:
                 raise TutorError(f"The {what} {twice[0]!r} stands twice. Progress is kept by it.")
-    return Lesson(head, pages)
+    return Lesson(head, pages, recipes)
 
 
 def _pages(body: str) -> list[Page]:

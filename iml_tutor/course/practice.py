@@ -1,50 +1,18 @@
 """Practice: choosing the next problem, and turning it into a lesson of one question a page."""
 
 from collections import Counter
+from collections.abc import Sequence
 from random import Random
 
-from iml_tutor.course.lesson import Head, Lesson, Page, Show, Sum
+from iml_tutor.course.lesson import Lesson, LessonHead, Page, Sum
 from iml_tutor.course.record import Record
-from iml_tutor.exercises.practice.topics import TOPICS
-from iml_tutor.exercises.practice.variants import variant
+from iml_tutor.exercises.topics import BASIC_TOPICS, TOPICS, topic_title
+from iml_tutor.exercises.variants import variant
+from iml_tutor.methods.registry import practice_topic
+from iml_tutor.render.scene import Show
 
 RECENT_ANSWERS = 60
 WEIGHT_OF_A_MISTAKE = 3  # beside 1 for each topic
-
-SOURCES = {"game": ["shapley"], "shapley": ["worths", "shapley"], "treeshap": ["tree-shap"]}
-HINTS = {
-    "loss": [
-        "Predict each row with the formula. After a shuffle, use that column in place of the old.",
-        "Compare each prediction with `bikes`, take the error, and average over the rows.",
-    ],
-    "increase": ["Take the loss after the shuffle minus the loss with nothing shuffled."],
-    "importance": [
-        "Find the loss after each shuffle of this feature.",
-        "Subtract the loss with nothing shuffled from each, and average the two increases.",
-    ],
-    "ice": ["Take that one row, put in the forced value, keep its other values, and predict."],
-    "pd": [
-        "Put the forced value into *every* row, whatever it held.",
-        "Predict each changed row, then average the predictions.",
-    ],
-    "v": [
-        "The players in the coalition get the explained row's values, in every background row.",
-        "The others keep each row's own values. Predict each row, and average.",
-    ],
-    "v in a tree": [
-        "At a split on a player in the coalition, follow the explained row.",
-        "At any other split take both branches, each times its share of the samples.",
-    ],
-    "delta": ["Take the worth with the player, minus the worth without it."],
-    "weight": [
-        "In what share of all orderings does a player find exactly one given coalition waiting?",
-        "It is (players before)! × (players after)! / (all players)!, and 0! = 1.",
-    ],
-    "phi": [
-        "For each coalition without this player, the empty one too, find what the player adds.",
-        "Multiply each by the weight for that coalition's size, and add up.",
-    ],
-}
 
 
 def recent_mistakes(record: Record) -> Counter[str]:
@@ -52,12 +20,18 @@ def recent_mistakes(record: Record) -> Counter[str]:
     return Counter(entry.mistake for entry in record.answers[-RECENT_ANSWERS:] if entry.mistake)
 
 
-def next_need(mistakes: Counter[str], topic: str | None, seed: int) -> tuple[str, str | None]:
+def topics_to_mix(record: Record) -> list[str]:
+    """The basic ones, and each other once its lesson has been opened."""
+    return [n for n in TOPICS if n in BASIC_TOPICS or practice_topic(n).lesson in record.places]
+
+
+def next_need(mistakes: Counter[str], topics: Sequence[str], seed: int) -> tuple[str, str | None]:
     """A topic, and perhaps a mistake of the learner's to leave room for."""
-    topics = [topic] if topic else list(TOPICS)
     needs: dict[tuple[str, str | None], int] = {(name, None): 1 for name in topics}
     for name in topics:
-        needs |= {(name, m): WEIGHT_OF_A_MISTAKE * mistakes[m] for m in TOPICS[name].mistakes}
+        needs |= {
+            (name, m): WEIGHT_OF_A_MISTAKE * mistakes[m] for m in practice_topic(name).mistakes
+        }
     return Random(seed).choices(list(needs), list(needs.values()))[0]
 
 
@@ -66,21 +40,21 @@ def practice_lesson(topic: str, level: int, seed: int, tempting: str | None = No
     steps = [drawn.problem.calculation[step_id] for step_id in drawn.asked]
     pages = []
     for index, step in enumerate(steps):
-        known = ", ".join(f'`{s.id}` = {{{{ given["{s.id}"] }}}}' for s in steps[:index])
-        parts: list[str | Show] = [Show(view="problem", of="given")]
+        known = ", ".join(f'`{s.id}` = {{{{ problem["{s.id}"] }}}}' for s in steps[:index])
+        parts: list[str | Show] = [Show(view="problem", of="problem")]
         parts.append(f"So far: {known}" if known else drawn.story)
         question = Sum(
             id=step.kind + str(index + 1),
             ask=f"What is `{step.id}`, {step.in_short}?",
-            hints=HINTS["v in a tree" if (step.kind, topic) == ("v", "treeshap") else step.kind],
-            answer=f'given["{step.id}"]',
-            why=f'It is {{{{ given["{step.id}"] }}}}. Open it to see every part.',
+            hints=practice_topic(topic).hints[step.kind],
+            answer=f'problem["{step.id}"]',
+            why=f'It is {{{{ problem["{step.id}"] }}}}. Open it to see every part.',
         )
-        pages.append(Page(f"{TOPICS[topic].title}: step {index + 1}", parts, question))
-    head = Head(
+        pages.append(Page(f"{topic_title(topic)}: step {index + 1}", parts, question))
+    head = LessonHead(
         id=f"practice.{topic}.{level}.{seed}" + (f".{tempting}" if tempting else ""),
         title="Practice",
-        source=SOURCES.get(topic, [topic]),
-        problems={"given": dict(drawn.problem.given)},
+        source=list(practice_topic(topic).source),
+        problems={"problem": dict(drawn.problem.entries)},
     )
     return Lesson(head, pages)

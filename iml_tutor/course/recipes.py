@@ -1,181 +1,56 @@
-"""How a lesson asks for a calculation: the command line's options, as TOML."""
+"""How a lesson asks for a calculation: a method's options, as TOML."""
 
-from dataclasses import replace
-from typing import Annotated, Any, Literal
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
 
-from pydantic import BaseModel, ConfigDict, Field
+from iml_tutor.core.errors import choose
+from iml_tutor.core.option_kinds import NAMES
+from iml_tutor.core.options import Option, options_spelt_for
+from iml_tutor.core.shared_options import DATA, EXCLUDE, FEATURES, MODEL, SEED, TEST_SIZE
+from iml_tutor.marking.entries import with_keys
+from iml_tutor.methods.registry import METHODS, Method
 
-from iml_tutor import further
-from iml_tutor.data.made_up import built_in
-from iml_tutor.methods.interactions import Interactions
-from iml_tutor.methods.regression import Regression
-from iml_tutor.methods.summary import Summary
-from iml_tutor.steps import Calculation
-from iml_tutor.study import Study
+if TYPE_CHECKING:
+    from iml_tutor.core.steps import Calculation
 
-
-class Strict(BaseModel):
-    """A misspelt key is an error, not a silent default."""
-
-    model_config = ConfigDict(extra="forbid", frozen=True)
-
-
-class OnTable(Strict):
-    """Only built-in tables and models can be named, so a lesson reads no file and runs no code."""
-
-    data: str = "bikes"
-    model: str = "forest"
-    features: tuple[str, ...] | None = None
-    test_size: float = 0.25
-    seed: int = 0
-    days: tuple[str, ...] = ()
-
-    @property
-    def study(self) -> Study:
-        return Study(
-            self.model, self.features, self.test_size, self.seed, self.days, built_in(self.data)
-        )
+STATISTICS = {
+    name: Method(name, "", f"course.statistics.{name}") for name in ("regression", "summary")
+}
+"""Lessons show these like methods, although they explain no model."""
+LESSON_METHODS = METHODS | STATISTICS
+DAYS = Option(
+    "hand_rows", NAMES, "", "A few rows to work on in place of all.", (), lesson_key="days"
+)
+# Only built-in tables and models can be named, so a lesson reads no file and runs no code.
+OF_THE_STUDY = (replace(DATA, default="bikes"), MODEL, FEATURES, EXCLUDE, TEST_SIZE, SEED, DAYS)
 
 
-class ImportanceRecipe(OnTable):
-    method: Literal["importance"]
-    loss: str | None = None
-    repeats: int = 5
-    on: str | None = None
-    groups: dict[str, list[str]] = Field(default_factory=dict)
-    shuffle_seed: int | None = None
+@dataclass(frozen=True)
+class Recipe:
+    method: Method
+    values: Mapping[str, Any]
 
-    def calculate(self) -> Calculation:
-        return self.study.importance(
-            loss=self.loss,
-            repeats=self.repeats,
-            on=self.on,
-            groups=self.groups,
-            shuffle_seed=self.shuffle_seed,
-        )
+    def __hash__(self) -> int:
+        return hash(repr(self.values))
 
+    def calculate(self) -> "Calculation":
+        from iml_tutor.data.made_up import built_in
+        from iml_tutor.study import Study
 
-class DependenceRecipe(OnTable):
-    method: Literal["pdp"]
-    force: list[str]
-    grid: int | None = None
-    at: list[list[str | float]] = Field(default_factory=list)
-    ice: bool = False
-    background: int | None = None
-
-    def calculate(self) -> Calculation:
-        at = [[str(value) for value in values] for values in self.at]
-        return self.study.pdp(
-            self.force, grid=self.grid, at=at, ice=self.ice, background=self.background
-        )
+        own = dict(self.values)
+        shared = {option.name: own.pop(option.name) for option in OF_THE_STUDY}
+        with options_spelt_for("lesson"):
+            study = Study(shared.pop("model"), data=built_in(shared.pop("data")), **shared)
+            return self.method.explain(study, **own)
 
 
-class OnRow(OnTable):
-    row: str | None = None
-    set: dict[str, str | float] = Field(default_factory=dict)
-    background: int | None = None
-
-    @property
-    def where(self) -> dict[str, Any]:
-        changes = {name: str(value) for name, value in self.set.items()}
-        return {"row": self.row, "changes": changes, "background": self.background}
-
-
-class ShapleyRecipe(OnRow):
-    method: Literal["shapley", "interactions"]
-    groups: dict[str, list[str]] = Field(default_factory=dict)
-    game: str = "background"
-
-    def calculate(self) -> Calculation:
-        values = self.study.shapley(groups=self.groups, game=self.game, **self.where)
-        return values if self.method == "shapley" else Interactions(values)
-
-
-class EstimateRecipe(OnRow):
-    method: Literal["sampling", "kernel"]
-    samples: int | None = None
-
-    def calculate(self) -> Calculation:
-        return further.estimate(self.study, self.method, samples=self.samples, **self.where)
-
-
-class SurrogateRecipe(OnRow):
-    method: Literal["surrogate"]
-    samples: int | None = None
-    width: float | None = None
-
-    def calculate(self) -> Calculation:
-        return further.surrogate(self.study, samples=self.samples, width=self.width, **self.where)
-
-
-class CounterfactualRecipe(OnRow):
-    method: Literal["counterfactual"]
-    goal: float | None = None
-    fixed: list[str] = Field(default_factory=list)
-
-    def calculate(self) -> Calculation:
-        return further.counterfactual(self.study, goal=self.goal, fixed=self.fixed, **self.where)
-
-
-class AleRecipe(OnTable):
-    method: Literal["ale"]
-    feature: str
-    grid: int | None = None
-    at: list[float] = Field(default_factory=list)
-
-    def calculate(self) -> Calculation:
-        return further.ale(self.study, self.feature, grid=self.grid, at=list(map(str, self.at)))
-
-
-class RulesRecipe(OnTable):
-    method: Literal["rules"]
-    depth: int | None = None
-
-    def calculate(self) -> Calculation:
-        return further.rules(self.study, depth=self.depth)
-
-
-class AllRowsRecipe(OnTable):
-    method: Literal["all-rows"]
-    groups: dict[str, list[str]] = Field(default_factory=dict)
-    background: int | None = None
-
-    def calculate(self) -> Calculation:
-        return self.study.all_rows(groups=self.groups, background=self.background)
-
-
-class RegressionRecipe(OnTable):
-    method: Literal["regression"]
-
-    def calculate(self) -> Calculation:
-        return Regression(self.study.training, self.study.table)
-
-
-class SummaryRecipe(OnTable):
-    method: Literal["summary"]
-    on: Literal["all", "train", "test"] = "all"
-    also: list[str] = Field(default_factory=list)
-    """Columns that the model does not get."""
-
-    def calculate(self) -> Calculation:
-        study = self.study
-        tables = {"all": study.table, "train": study.training, "test": study.held_out}
-        rows = study.rows(self.days) if self.days else tables[self.on]
-        wider = replace(study, features=(*rows.names, *self.also)).rows(rows.labels)
-        return Summary(wider, lambda: study.model.predict(rows.codes))
-
-
-Recipe = Annotated[
-    ImportanceRecipe
-    | DependenceRecipe
-    | ShapleyRecipe
-    | EstimateRecipe
-    | SurrogateRecipe
-    | CounterfactualRecipe
-    | AleRecipe
-    | RulesRecipe
-    | AllRowsRecipe
-    | RegressionRecipe
-    | SummaryRecipe,
-    Field(discriminator="method"),
-]
+def read_recipe(keys: Mapping[str, Any]) -> Recipe:
+    methods = LESSON_METHODS | {m.other_name: m for m in METHODS.values() if m.other_name}
+    method = methods[choose(str(keys.get("method", "")), list(methods), "method")]
+    options = [*OF_THE_STUDY, *method.command.options]
+    needed = [option.key for option in options if option.required]
+    keys = with_keys(keys, ["method", *needed], [o.key for o in options if not o.required])
+    with options_spelt_for("lesson"):
+        values = {o.name: o.validated(keys[o.key]) if o.key in keys else o.default for o in options}
+    return Recipe(method, values)

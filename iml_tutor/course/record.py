@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 from platformdirs import user_data_path
 
-from iml_tutor.errors import TutorError
+from iml_tutor.core.errors import TutorError
 
 VERSION = 1
 FILE_NAME = "progress.sqlite"
@@ -29,7 +29,7 @@ DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
 Outcome = Literal["right", "wrong", "shown", "guessed"]
 
 
-class Entry(NamedTuple):
+class SavedAnswer(NamedTuple):
     lesson: str
     question: str
     outcome: Outcome
@@ -38,7 +38,7 @@ class Entry(NamedTuple):
     time: float
 
 
-class Place(NamedTuple):
+class Bookmark(NamedTuple):
     name: str
     """A lesson's id, or another screen's name in brackets."""
     page: str = ""
@@ -57,18 +57,18 @@ class Record:
     def __init__(self, folder: Path | None) -> None:
         """Without a folder, nothing is read or saved."""
         self.path = folder and folder / FILE_NAME
-        self.answers: list[Entry] = []
-        self.places: dict[str, Place] = {}
+        self.answers: list[SavedAnswer] = []
+        self.places: dict[str, Bookmark] = {}
         self.notices: list[str] = []
-        self._unsaved: list[tuple[str, Entry | Place]] = []
+        self._unsaved: list[tuple[str, SavedAnswer | Bookmark]] = []
         if self.path:
             self._load(self.path)
 
-    def place(self, name: str) -> Place:
-        return self.places.get(name, Place(name))
+    def place(self, name: str) -> Bookmark:
+        return self.places.get(name, Bookmark(name))
 
     @property
-    def last_place(self) -> Place | None:
+    def last_place(self) -> Bookmark | None:
         return max(self.places.values(), key=lambda place: place.time, default=None)
 
     def said(self, lesson: str, outcome: Outcome) -> dict[str, str]:
@@ -80,11 +80,13 @@ class Record:
     def note_answer(
         self, lesson: str, question: str, outcome: Outcome, said: str, mistake: str | None = None
     ) -> None:
-        self.answers.append(entry := Entry(lesson, question, outcome, said, mistake, time.time()))
+        self.answers.append(
+            entry := SavedAnswer(lesson, question, outcome, said, mistake, time.time())
+        )
         self._save(SAVE_ANSWER, entry)
 
     def note_place(self, name: str, page: str = "", *, finished: bool = False) -> None:
-        self.places[name] = Place(name, page, finished or self.place(name).finished, time.time())
+        self.places[name] = Bookmark(name, page, finished or self.place(name).finished, time.time())
         self._save(SAVE_PLACE, self.places[name])
 
     def reset(self) -> None:
@@ -108,9 +110,11 @@ class Record:
                         "Upgrade to use it; until then, progress is not saved."
                     )
                 elif version:
-                    places = map(Place._make, database.execute("SELECT * FROM places"))
+                    places = map(Bookmark._make, database.execute("SELECT * FROM places"))
                     self.places = {place.name: place for place in places}
-                    self.answers = list(map(Entry._make, database.execute("SELECT * FROM answers")))
+                    self.answers = list(
+                        map(SavedAnswer._make, database.execute("SELECT * FROM answers"))
+                    )
         except (OSError, sqlite3.Error) as error:
             if getattr(error, "sqlite_errorcode", sqlite3.SQLITE_OK) & 0xFF in DAMAGE:
                 self._keep_aside(path)
@@ -126,7 +130,7 @@ class Record:
             self.path = None
             self.notices.append(f"{path} is damaged and cannot be moved. Progress is not saved.")
 
-    def _save(self, statement: str, row: Entry | Place) -> None:
+    def _save(self, statement: str, row: SavedAnswer | Bookmark) -> None:
         if not self.path:
             return
         self._unsaved.append((statement, row))

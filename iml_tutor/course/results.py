@@ -5,36 +5,30 @@ import re
 from collections.abc import Callable
 from functools import lru_cache, partial
 
-from pydantic import TypeAdapter
-
+from iml_tutor.core.errors import TutorError, at, choose
+from iml_tutor.core.notation import decimals_for, rounded
+from iml_tutor.core.options import options_spelt_for
+from iml_tutor.core.steps import Calculation, Step
 from iml_tutor.course.lesson import Guess, Lesson
-from iml_tutor.course.recipes import Recipe
+from iml_tutor.course.recipes import LESSON_METHODS, Recipe
 from iml_tutor.course.sandbox import EXPRESSION, Numbers, Value, evaluate
-from iml_tutor.errors import TutorError, at, choose
 from iml_tutor.exercises.problem import Problem, read_problem
-from iml_tutor.notation import decimals_for, rounded
-from iml_tutor.reference.ask import library_check
 from iml_tutor.reference.check import Check
-from iml_tutor.steps import Calculation, Step
+from iml_tutor.render.blocks.prose import STEP_LINK
 
-STEP_LINK = "step:"
-
-_RECIPE: TypeAdapter[Recipe] = TypeAdapter(Recipe)
+_calculated = lru_cache(maxsize=64)(Recipe.calculate)  # lessons share many calculations
 
 
-_checked = lru_cache(maxsize=16)(library_check)
-
-
-@lru_cache(maxsize=64)
-def _calculated(recipe: str) -> Calculation:
-    """Lessons share many calculations."""
-    return _RECIPE.validate_json(recipe).calculate()
+@lru_cache(maxsize=16)
+def _checked(calculation: Calculation) -> Check:
+    with options_spelt_for("lesson"):
+        return LESSON_METHODS[calculation.method].check(calculation)
 
 
 class Results:
     def __init__(self, lesson: Lesson, answered: Callable[[str], str] = lambda id: "") -> None:
         """`answered` gives what the learner said to a question, if anything."""
-        self._head = lesson.head
+        self._head, self._recipes = lesson.head, lesson.recipes
         self._guesses = [p.question.id for p in lesson.pages if isinstance(p.question, Guess)]
         self._answered = answered
         self._problems: dict[str, Problem] = {}
@@ -46,7 +40,7 @@ class Results:
         if name in self._head.problems:
             return self.problem(name).calculation
         with at(f"calculations.{name}"):
-            return _calculated(self._head.calculations[name].model_dump_json())
+            return _calculated(self._recipes[name])
 
     def problem(self, name: str) -> Problem:
         name = choose(name, list(self._head.problems), "problem")

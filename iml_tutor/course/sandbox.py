@@ -9,8 +9,8 @@ from jinja2 import StrictUndefined, TemplateError, Undefined
 from jinja2.runtime import Context
 from jinja2.sandbox import SandboxedEnvironment
 
-from iml_tutor.errors import TutorError, choose
-from iml_tutor.steps import Calculation, Step
+from iml_tutor.core.errors import TutorError, choose
+from iml_tutor.core.steps import Calculation, Step
 
 EXPRESSION = re.compile(r"\{\{(.*?)\}\}", re.DOTALL)
 FILTERS = ("abs", "first", "int", "last", "length", "max", "min", "sort")

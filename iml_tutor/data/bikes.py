@@ -8,9 +8,9 @@ from importlib.resources import files
 
 import numpy as np
 
+from iml_tutor.core.errors import TutorError
 from iml_tutor.data.dataset import Dataset
 from iml_tutor.data.table import Column, Table
-from iml_tutor.errors import TutorError
 
 RAINY_DAY = "2011-09-07"
 TARGET = "count"

@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from iml_tutor.core.errors import TutorError
+from iml_tutor.core.notation import Array
+from iml_tutor.core.shared_options import CATEGORIES
+from iml_tutor.core.texts import in_natural_order
 from iml_tutor.data.dates import dates_in, looks_like_date
 from iml_tutor.data.numbers import UNITS, marks_that_fit, numbers_in, plain_numbers
 from iml_tutor.data.table import GAP, LARGEST_NUMBER, Column
-from iml_tutor.errors import TutorError
-from iml_tutor.notation import Array
-from iml_tutor.phrases import in_natural_order
 
 # Gaps among numbers. Among words they are words: NA is also North America.
 GAP_WORDS = {
@@ -58,7 +59,7 @@ def read_column(name: str, cells: Array, usual_mark: str | None, *, as_words: bo
             raise TutorError(
                 f"It holds {kind}, but row {row_of(texts[strays[0]])} has "
                 f"{texts[strays[0]][:40]!r}. Mend or clear that cell, or name the column in "
-                "--categories."
+                f"{CATEGORIES}."
             )
         codes, spelt = np.full(len(texts), np.nan), [texts[n] for n in filled]
         notes = [f"In {name}, {t!r} is a gap." for t in texts if t.casefold() in GAP_WORDS][:1]

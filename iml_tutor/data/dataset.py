@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from iml_tutor.core.errors import TutorError, at, choose, folded
+from iml_tutor.core.notation import Array
+from iml_tutor.core.option_texts import joined
+from iml_tutor.core.progress import tracked
 from iml_tutor.data.columns import Read, read_column
+from iml_tutor.data.identifiers import are_serial_numbers
 from iml_tutor.data.numbers import decimal_marks_in
 from iml_tutor.data.sheets import Sheet, read_sheet
-from iml_tutor.data.suspects import are_serial_numbers
 from iml_tutor.data.table import GAP, MOST_CLASSES, Table
-from iml_tutor.errors import TutorError, at, choose, folded
-from iml_tutor.notation import Array
-from iml_tutor.phrases import joined
-from iml_tutor.progress import tracked
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -6,8 +6,8 @@ from functools import partial
 
 import numpy as np
 
-from iml_tutor.errors import TutorError
-from iml_tutor.notation import Array
+from iml_tutor.core.errors import TutorError
+from iml_tutor.core.notation import Array
 
 # Where two-digit years most likely lie. The clock has no say, so a file reads the same every year.
 EARLIEST_USUAL_YEAR, LATEST_USUAL_YEAR = 1935, 2030

@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 from pandas.api import types
 
+from iml_tutor.core.errors import TutorError, choose
+from iml_tutor.core.notation import Array
 from iml_tutor.data.columns import Read
 from iml_tutor.data.dataset import Dataset, table_from
 from iml_tutor.data.sheets import refuse_too_large
 from iml_tutor.data.table import GAP, LARGEST_NUMBER, Column
-from iml_tutor.errors import TutorError, choose
-from iml_tutor.notation import Array
 
 
 def to_frame(columns: Sequence[Column], codes: Array) -> pd.DataFrame:

@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from iml_tutor.core.errors import TutorError
 from iml_tutor.data.table import Table
-from iml_tutor.errors import TutorError
 
 
 class Group(NamedTuple):

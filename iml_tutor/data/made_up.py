@@ -5,11 +5,11 @@ from functools import cache, partial
 
 import numpy as np
 
+from iml_tutor.core.errors import choose
+from iml_tutor.core.notation import Array
 from iml_tutor.data.bikes import bikes
 from iml_tutor.data.dataset import Dataset
 from iml_tutor.data.table import Column, Table
-from iml_tutor.errors import choose
-from iml_tutor.notation import Array
 
 YES_OR_NO = ("no", "yes")
 

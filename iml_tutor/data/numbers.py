@@ -6,8 +6,8 @@ from contextlib import suppress
 
 import numpy as np
 
-from iml_tutor.errors import TutorError
-from iml_tutor.notation import Array
+from iml_tutor.core.errors import TutorError
+from iml_tutor.core.notation import Array
 
 UNITS = "$€£¥%"
 CELLS_AT_A_GLANCE = 50  # these settle the decimal mark of most columns

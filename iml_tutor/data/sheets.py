@@ -11,11 +11,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from iml_tutor.core.errors import TutorError, folded
+from iml_tutor.core.notation import Array, counted
+from iml_tutor.core.progress import announce
+from iml_tutor.core.texts import decoded, read_bytes
 from iml_tutor.data.markdown import is_markdown, markdown_rows
-from iml_tutor.errors import TutorError, folded
-from iml_tutor.notation import Array, counted
-from iml_tutor.progress import report
-from iml_tutor.texts import decoded, read_bytes
 
 LARGEST_FILE = 250_000_000
 MOST_ROWS, MOST_COLUMNS, MOST_CELLS = 500_000, 500, 12_000_000
@@ -47,7 +47,7 @@ def read_sheet(path: Path, wanted: str | None, *, is_key: bool = False) -> Sheet
 
     If it `is_key`, no row that has a value in it is taken for a total or a remark.
     """
-    report(f"Reading {path.name}")
+    announce(f"Reading {path.name}")
     data = read_bytes(path, LARGEST_FILE)
     if path.suffix.lower() in WORKBOOKS:
         return _from_workbook(data, wanted, is_key)

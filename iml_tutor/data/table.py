@@ -1,7 +1,7 @@
 """A table whose every cell is a number: a category is stored as its position in a list."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
@@ -11,8 +11,9 @@ from typing import Any
 
 import numpy as np
 
-from iml_tutor.errors import TutorError, find
-from iml_tutor.notation import Array, Number, counted, plain
+from iml_tutor.core.errors import TutorError, find
+from iml_tutor.core.notation import Array, Number, counted, plain
+from iml_tutor.core.shared_options import TASK, Changes
 
 GAP, HIDDEN = "(gap)", "(hidden)"
 LARGEST_NUMBER = 1e38  # scikit-learn's trees work in float32, which ends soon after
@@ -134,7 +135,7 @@ class Table:
         if len(values) > MOST_CLASSES:
             raise TutorError(
                 f"{self.target_name} has {len(values)} different values, and up to "
-                f"{MOST_CLASSES} can be classes. Use --task regression."
+                f"{MOST_CLASSES} can be classes. Use {TASK('regression')}."
             )
         positions = np.where(np.isnan(self.target), np.nan, values.searchsorted(self.target))
         return replace(self, target=positions, classes=tuple(map(plain, values)))
@@ -155,13 +156,13 @@ class Table:
             codes=self.codes[:, list(positions)],
         )
 
-    def changed(self, values: Mapping[str, str]) -> "Table":
+    def changed(self, values: Changes) -> "Table":
         """These rows as they never were: a * marks their labels, and they have no true value."""
         if not values:
             return self
         codes = self.codes.copy()
         for name, text in values.items():
             column = self.column_index(name)
-            codes[:, column] = self.columns[column].code(text)
+            codes[:, column] = self.columns[column].code(str(text))
         labels = tuple(f"{label}*" for label in self.labels)
         return replace(self, codes=codes, labels=labels, target=None)

@@ -1,1 +1,1 @@
-"""Problem files, and the marking of hand calculations."""
+"""Problem files, the form, and practice problems, for every method in the registry."""

@@ -3,8 +3,9 @@
 from importlib.resources import files
 from pathlib import Path
 
-from iml_tutor.errors import choose
-from iml_tutor.saving import Kind, refused, reserve
+from iml_tutor.core.errors import choose
+from iml_tutor.core.replacing import OutputFormat, reserve
+from iml_tutor.core.saving import refused
 
 
 def examples() -> dict[str, str]:
@@ -19,6 +20,6 @@ def copy_example(name: str, destination: Path | None, *, force: bool = False) ->
     path = destination or Path()
     with refused(path):
         path = path / f"{name}.toml" if path.is_dir() else path
-    kind = Kind("copy of an example", [".toml"], lambda text: text in texts.values())
+    kind = OutputFormat("copy of an example", [".toml"], lambda text: text in texts.values())
     reserve(path, kind, force=force)(texts[name])
     return path

@@ -11,14 +11,14 @@ from typing import Any
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
-from iml_tutor.errors import TutorError, at
-from iml_tutor.exercises.files import parse_entries
+from iml_tutor.core.errors import TutorError, at
+from iml_tutor.core.saving import locked, save
+from iml_tutor.core.texts import read_text
+from iml_tutor.core.toml_files import parse_entries
 from iml_tutor.exercises.problem import read_problem
-from iml_tutor.saving import locked, save
-from iml_tutor.texts import read_text
 
 
-class Form:
+class ProblemFile:
     def __init__(self, path: Path) -> None:
         with at(str(path)):
             text = read_text(path)

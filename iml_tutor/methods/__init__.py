@@ -1,1 +1,1 @@
-"""The mathematics: each method from its definition, with no input or output."""
+"""One folder a method, and the registry that lists them."""

@@ -6,9 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from iml_tutor.errors import TutorError
+from iml_tutor.core.errors import TutorError
+from iml_tutor.core.notation import Array
+from iml_tutor.core.shared_options import TASK
 from iml_tutor.models.fast.batched import BatchedModel
-from iml_tutor.notation import Array
 
 FLOAT32_NOISE = 1e-5
 
@@ -71,7 +72,7 @@ class BlackBox(BatchedModel):
         ):
             raise TutorError(
                 "The target holds classes, but the model's outputs are not probabilities. "
-                "Return those, or use --task regression."
+                f"Return those, or use {TASK('regression')}."
             )
         return outputs
 

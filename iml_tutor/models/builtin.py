@@ -12,10 +12,15 @@ from sklearn.impute import SimpleImputer
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
+from iml_tutor.core.errors import TutorError
+from iml_tutor.core.notation import Array
+from iml_tutor.core.shared_options import TEST_SIZE
 from iml_tutor.data.table import Table
-from iml_tutor.errors import TutorError
-from iml_tutor.models.names import MOST_ROWS_A_TREE, fewest_rows_a_leaf, fewest_rows_to_split
-from iml_tutor.notation import Array
+from iml_tutor.models.builtin_names import (
+    MOST_ROWS_A_TREE,
+    fewest_rows_a_leaf,
+    fewest_rows_to_split,
+)
 
 MOST_ENCODED_CELLS = 50_000_000
 SMALLEST_GAP_TREES_SEE = 1e-7
@@ -103,7 +108,7 @@ def _fit(pipeline: Pipeline, table: Table) -> Pipeline:
             "Leave out columns with many categories, or use fewer rows."
         )
     if table.classes and not np.ptp(table.target):
-        raise TutorError("All training rows are of one class. Add rows, or use --test-size 0.")
+        raise TutorError(f"All training rows are of one class. Add rows, or use {TEST_SIZE(0)}.")
     with warnings.catch_warnings():
         # The network's training time is capped on purpose; we explain it as it then stands.
         warnings.simplefilter("ignore", ConvergenceWarning)

@@ -14,7 +14,7 @@ from sklearn.compose import ColumnTransformer
 from sklearn.impute import SimpleImputer
 from sklearn.pipeline import Pipeline
 
-from iml_tutor.notation import Array
+from iml_tutor.core.notation import Array
 
 NO_DUMMY, REWORKED = -1, -2
 ONE_TO_ONE = (

@@ -8,6 +8,7 @@ import numpy as np
 from sklearn import ensemble, tree
 from sklearn.pipeline import Pipeline
 
+from iml_tutor.core.notation import Array
 from iml_tutor.data.groups import Group
 from iml_tutor.data.table import Column, Table
 from iml_tutor.models.black_box import BlackBox, blamed
@@ -24,7 +25,6 @@ from iml_tutor.models.fast.conditions import MOST_PLAYERS_IN_TABLE
 from iml_tutor.models.fast.tree_means import coalition_sums, grid_sums
 from iml_tutor.models.fast.tree_shapley import shapley_sums
 from iml_tutor.models.trees import LEAF, Trees
-from iml_tutor.notation import Array
 
 MOST_ENCODED_COLUMNS = 2000  # the fast path holds them as a dense array
 AVERAGED_TREES = (

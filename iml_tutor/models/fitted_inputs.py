@@ -8,8 +8,8 @@ from sklearn.compose import ColumnTransformer
 from sklearn.impute import SimpleImputer
 from sklearn.pipeline import Pipeline
 
+from iml_tutor.core.notation import Array
 from iml_tutor.models.encodings import transformer_inputs
-from iml_tutor.notation import Array
 
 
 def column_names(model: Any) -> list[str] | None:

@@ -16,10 +16,10 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from iml_tutor.core.errors import TutorError, choose, find
+from iml_tutor.core.notation import Array, Number
 from iml_tutor.data.table import Column
-from iml_tutor.errors import TutorError, choose, find
 from iml_tutor.models.model import Model
-from iml_tutor.notation import Array, Number
 
 LONGEST_FORMULA = 1000
 DEEPEST_FORMULA = 100

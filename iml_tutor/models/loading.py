@@ -6,12 +6,12 @@ from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Any
 
-from iml_tutor.errors import TutorError, at, choose
+from iml_tutor.core.errors import TutorError, at, choose
 from iml_tutor.models.black_box import blamed
-from iml_tutor.models.given import GivenModel, is_model
+from iml_tutor.models.user_model import UserModel, is_model
 
 
-def load_model(text: str, *, trust: bool) -> GivenModel:
+def load_model(text: str, *, trust: bool) -> UserModel:
     """From FILE.py:name, or from a saved file."""
     file, _, name = text.rpartition(":")
     is_code = file.lower().endswith(".py")
@@ -32,7 +32,7 @@ def load_model(text: str, *, trust: bool) -> GivenModel:
             import joblib
 
             thing = joblib.load(path)
-    return GivenModel(thing, text, path, ("--model", text, *(["--trust"] if not is_code else [])))
+    return UserModel(thing, text, path, ("--model", text, *(["--trust"] if not is_code else [])))
 
 
 def _from_code(path: Path, name: str) -> Any:

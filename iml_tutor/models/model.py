@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from iml_tutor.core.notation import Array
+from iml_tutor.core.rules import mean
 from iml_tutor.data.groups import Group
-from iml_tutor.notation import Array
-from iml_tutor.rules import mean
 
 
 def forced(rows: Array, columns: Sequence[int], values: Array | Sequence[float]) -> Array:

@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 import numpy as np
 
+from iml_tutor.core.errors import TutorError
+from iml_tutor.core.notation import Array
 from iml_tutor.data.table import Table
-from iml_tutor.errors import TutorError
 from iml_tutor.models.model import Model
-from iml_tutor.notation import Array
 
 FEWEST_ROWS, MOST_ROWS = 10, 500
 PLAIN_FACTOR = 2.5  # a number above 1 is at least e times its logarithm

@@ -15,26 +15,26 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from iml_tutor.core.errors import TutorError, folded
+from iml_tutor.core.notation import Array
 from iml_tutor.data.columns import GAP_WORDS
 from iml_tutor.data.dataset import Dataset, read_dataset
 from iml_tutor.data.frames import to_frame
 from iml_tutor.data.table import GAP, Column, Table
-from iml_tutor.errors import TutorError, folded
-from iml_tutor.models.given import GivenModel
 from iml_tutor.models.trial import answers, are_alike, rows_to_try
-from iml_tutor.notation import Array
+from iml_tutor.models.user_model import UserModel
 
 NO_MODELS_WORD = "qzx"
 
 
 def read_for(
-    model: GivenModel, path: Path, target: str | None, categories: Sequence[str]
+    model: UserModel, path: Path, target: str | None, categories: Sequence[str]
 ) -> Dataset:
     """With no words merged, and with words wherever the model's encoders expect them."""
     return read_dataset(path, target, categories, more_categories=_vocabulary(model), tidy=False)
 
 
-def spelt_for(model: GivenModel, dataset: Dataset, features: Table) -> Dataset:
+def spelt_for(model: UserModel, dataset: Dataset, features: Table) -> Dataset:
     """The dataset, with what the model gets for each word, and with the rows as pandas has them."""
     ours, vocabulary = to_frame(features.columns, features.codes), _vocabulary(model)
     from_pandas = _columns_from_pandas(dataset, features)
@@ -69,7 +69,7 @@ def spelt_for(model: GivenModel, dataset: Dataset, features: Table) -> Dataset:
     return replace(dataset, table=table, notes=notes, frame=own)
 
 
-def _vocabulary(model: GivenModel) -> dict[str, list[Any]]:
+def _vocabulary(model: UserModel) -> dict[str, list[Any]]:
     if not model.names:
         return {}
     from iml_tutor.models.fitted_inputs import known_categories
@@ -150,7 +150,7 @@ class _Probe:
     """Finds out which words a model knows: it takes any other for a word that it has never seen."""
 
     def __init__(
-        self, model: GivenModel, classes: tuple[str, ...], ours: pd.DataFrame, own: pd.DataFrame
+        self, model: UserModel, classes: tuple[str, ...], ours: pd.DataFrame, own: pd.DataFrame
     ) -> None:
         self.model, self.classes, self.ours, self.own = model, classes, ours, own
 

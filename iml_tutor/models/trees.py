@@ -8,9 +8,9 @@ from functools import cached_property
 
 import numpy as np
 
+from iml_tutor.core.notation import Array, Number
 from iml_tutor.models.formula import Formula
 from iml_tutor.models.model import Model
-from iml_tutor.notation import Array, Number
 
 LEAF = -1
 

@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
+from iml_tutor.core.errors import TutorError
+from iml_tutor.core.notation import Array
 from iml_tutor.data.frames import to_frame
 from iml_tutor.data.table import Table
-from iml_tutor.errors import TutorError
 from iml_tutor.models.black_box import FLOAT32_NOISE, BlackBox
-from iml_tutor.notation import Array
 
 if TYPE_CHECKING:
-    from iml_tutor.models.given import GivenModel
+    from iml_tutor.models.user_model import UserModel
 
 ROWS_TRIED, WORDS_TRIED_A_COLUMN = 64, 100
 
@@ -66,12 +66,20 @@ def insist_on_own_predictions(ask: Ask, model: BlackBox, rows: Table, own: pd.Da
     )
 
 
-def goes_by_place(given: "GivenModel", table: Table) -> bool:
+def goes_by_place(user_model: "UserModel", table: Table) -> bool:
     """Whether a model that knows no names would take its columns in any order, unawares."""
-    if given.is_function or given.names or max(given.array_width or 0, len(table.columns)) == 1:
+    if (
+        user_model.is_function
+        or user_model.names
+        or max(user_model.array_width or 0, len(table.columns)) == 1
+    ):
         return False
-    if given.array_width:
+    if user_model.array_width:
         return True
     frame = to_frame(table.columns, table.codes[rows_to_try(table)])
-    turned = answers(given.ask, frame.iloc[:, np.roll(range(frame.shape[1]), 1)], table.classes)
-    return turned is not None and not are_alike(turned, answers(given.ask, frame, table.classes))
+    turned = answers(
+        user_model.ask, frame.iloc[:, np.roll(range(frame.shape[1]), 1)], table.classes
+    )
+    return turned is not None and not are_alike(
+        turned, answers(user_model.ask, frame, table.classes)
+    )

@@ -1,1 +1,1 @@
-"""The same results, asked of scikit-learn and shap."""
+"""What the methods' library checks share."""

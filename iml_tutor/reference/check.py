@@ -7,9 +7,9 @@ from typing import Literal
 
 import numpy as np
 
+from iml_tutor.core.notation import Array
+from iml_tutor.core.steps import Step
 from iml_tutor.models.model import Model
-from iml_tutor.notation import Array
-from iml_tutor.steps import Step
 
 MOST_PREDICTIONS_ASKED = 20_000_000
 

@@ -8,9 +8,9 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from iml_tutor.core.notation import Array
 from iml_tutor.data.groups import Group
 from iml_tutor.models.model import Model
-from iml_tutor.notation import Array
 
 ROWS_PER_PREDICTION = 50_000
 

@@ -2,19 +2,19 @@
 
 from typing import TYPE_CHECKING
 
-from iml_tutor.tui.strips import Key, KeyBar
+from iml_tutor.tui.status_lines import KeyBar, KeyHint
 
 if TYPE_CHECKING:
-    from iml_tutor.display.reader import Asking
+    from iml_tutor.course.reader import Asking
 
 CHARACTERS = frozenset("0123456789+-−*×/÷^().,%! ")
 LONGEST_ANSWER = 400
 
-CHECK = Key("enter", "Check", "screen.submit")
-HINT = Key("h", "Hint", "screen.hint")
-WORKING = Key("h", "Working", "screen.hint")
-SKIP = Key("→", "Skip", "screen.sideways(1)")
-NEXT = Key("→", "Next", "screen.sideways(1)")
+CHECK = KeyHint("enter", "Check", "screen.submit")
+HINT = KeyHint("h", "Hint", "screen.hint")
+WORKING = KeyHint("h", "Working", "screen.hint")
+SKIP = KeyHint("→", "Skip", "screen.sideways(1)")
+NEXT = KeyHint("→", "Next", "screen.sideways(1)")
 
 
 class AnswerLine(KeyBar):

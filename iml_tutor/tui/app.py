@@ -9,9 +9,9 @@ from textual.screen import Screen
 
 from iml_tutor.course.catalogue import Course
 from iml_tutor.course.record import Record
-from iml_tutor.tui.desk import Desk
 from iml_tutor.tui.home import HomeScreen
-from iml_tutor.tui.lane import Lanes
+from iml_tutor.tui.shared_state import SharedState
+from iml_tutor.tui.threads import WorkerThreads
 
 
 class TutorApp(App[None]):
@@ -33,11 +33,11 @@ class TutorApp(App[None]):
     ) -> None:
         """`tool` opens, with its `options`, in place of where the learner left off."""
         super().__init__()
-        self.desk = Desk(Lanes(), record, course)
+        self.shared = SharedState(WorkerThreads(), record, course)
         self._start = tool, options or {}
 
     def get_default_screen(self) -> Screen[None]:
-        return HomeScreen(self.desk, *self._start)
+        return HomeScreen(self.shared, *self._start)
 
     def on_unmount(self) -> None:
-        self.desk.lanes.close()
+        self.shared.threads.close()

@@ -7,14 +7,14 @@ from textual import events, on, work
 from textual.app import App, ComposeResult
 from textual.widgets import Input
 
-from iml_tutor.display.palette import printable
-from iml_tutor.display.problem import givens
-from iml_tutor.display.text import Paragraph, faint
-from iml_tutor.errors import TutorError, at
-from iml_tutor.exercises.filling import Form
-from iml_tutor.exercises.typed import read_number
-from iml_tutor.tui.lane import Lanes
-from iml_tutor.tui.sheet import Sheet
+from iml_tutor.core.errors import TutorError, at
+from iml_tutor.exercises.filling import ProblemFile
+from iml_tutor.exercises.statement import brief_statement
+from iml_tutor.marking.typed import read_number
+from iml_tutor.render.blocks.text import Paragraph, faint
+from iml_tutor.render.cells import printable
+from iml_tutor.tui.block_view import BlockView
+from iml_tutor.tui.threads import WorkerThreads
 from iml_tutor.tui.verify import AnswersScreen
 
 
@@ -22,17 +22,19 @@ class FillScreen(AnswersScreen):
     AUTO_FOCUS = "Input"
     button = "Done"
 
-    def __init__(self, lanes: Lanes, form: Form, place: str) -> None:
-        super().__init__(lanes, form.problem, form.steps, form.answers)
+    def __init__(self, threads: WorkerThreads, form: ProblemFile, place: str) -> None:
+        super().__init__(threads, form.problem, form.steps, form.answers)
         self.form, self.heading = form, printable(f"{form.path.name}, {place}. Saved as you type.")
-        self.sheet = Sheet(lambda step: None)
-        self.sheet.can_focus = self.sheet.shows_choice = False
+        self.block_view = BlockView(lambda step: None)
+        self.block_view.can_focus = self.block_view.shows_choice = False
 
     def lead(self) -> ComposeResult:
-        yield self.sheet
+        yield self.block_view
 
     def on_mount(self) -> None:
-        self.sheet.show([*givens(self.problem), Paragraph(faint(self.form.remark.strip()))])
+        self.block_view.show(
+            [*brief_statement(self.problem), Paragraph(faint(self.form.remark.strip()))]
+        )
 
     @on(Input.Changed)
     @work(group="save")
@@ -44,7 +46,7 @@ class FillScreen(AnswersScreen):
     async def _catch_up(self, event: events.DescendantFocus) -> None:
         """This also happens when the window itself is returned to."""
         with suppress(TutorError):  # typing has already said so
-            self._show(await self.lanes.quick.run(self.form.save))
+            self._show(await self.threads.quick.run(self.form.save))
 
     def _show(self, typed_elsewhere: dict[str, str]) -> None:
         for box in self.query(Input):
@@ -68,9 +70,9 @@ class FillApp(App[None]):
     CSS_PATH = "app.tcss"
     ENABLE_COMMAND_PALETTE = False
 
-    def __init__(self, forms: Sequence[Form]) -> None:
+    def __init__(self, forms: Sequence[ProblemFile]) -> None:
         super().__init__()
-        self.forms, self.lanes = forms, Lanes()
+        self.forms, self.threads = forms, WorkerThreads()
 
     def on_mount(self) -> None:
         self._open(0)
@@ -80,8 +82,8 @@ class FillApp(App[None]):
         if not 0 <= index < len(self.forms):
             self.exit()
             return
-        screen = FillScreen(self.lanes, self.forms[index], f"{index + 1} of {len(self.forms)}")
+        screen = FillScreen(self.threads, self.forms[index], f"{index + 1} of {len(self.forms)}")
         self.push_screen(screen, lambda done: self._open(index + (1 if done else -1)))
 
     def on_unmount(self) -> None:
-        self.lanes.close()
+        self.threads.close()

@@ -11,10 +11,10 @@ from textual.containers import Horizontal
 from textual.screen import Screen
 from textual.widgets import Button, Input, Static
 
-from iml_tutor.display.palette import printable
-from iml_tutor.errors import TutorError
-from iml_tutor.tui.lane import Lanes
-from iml_tutor.tui.strips import Key, KeyBar
+from iml_tutor.core.errors import TutorError
+from iml_tutor.render.cells import printable
+from iml_tutor.tui.status_lines import KeyBar, KeyHint
+from iml_tutor.tui.threads import WorkerThreads
 
 T = TypeVar("T")
 
@@ -33,9 +33,9 @@ class FormScreen(Screen[bool]):
     heading: str
     button: str
 
-    def __init__(self, lanes: Lanes) -> None:
+    def __init__(self, threads: WorkerThreads) -> None:
         super().__init__()
-        self.lanes = lanes
+        self.threads = threads
         self._complaint = Static(id="complaint")
 
     def compose(self) -> ComposeResult:
@@ -44,9 +44,9 @@ class FormScreen(Screen[bool]):
         yield Horizontal(Button(self.button, "primary", compact=True), self._complaint, id="bottom")
         yield KeyBar(
             [
-                Key("tab", "Next field"),
-                Key("ctrl+n", self.button, "screen.submit"),
-                Key("esc", "Back", "screen.dismiss"),
+                KeyHint("tab", "Next field"),
+                KeyHint("ctrl+n", self.button, "screen.submit"),
+                KeyHint("esc", "Back", "screen.dismiss"),
             ]
         )
 
@@ -70,7 +70,7 @@ class FormScreen(Screen[bool]):
     async def attempt(self, job: Callable[[], T]) -> T | None:
         """Runs a job off the UI thread. If it refuses the input, the fields stay as typed."""
         try:
-            result = await self.lanes.quick.run(job)
+            result = await self.threads.quick.run(job)
         except TutorError as error:
             self.complain(str(error))
             return None

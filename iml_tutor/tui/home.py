@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from textual import work
 
+from iml_tutor.core.errors import TutorError
 from iml_tutor.course.catalogue import LessonFile
-from iml_tutor.errors import TutorError
-from iml_tutor.tui.desk import Desk
 from iml_tutor.tui.lesson import LessonScreen
-from iml_tutor.tui.menus import Entry, MenuScreen
-from iml_tutor.tui.strips import QUIT, THEME, Key
+from iml_tutor.tui.menus import MenuItem, MenuScreen
+from iml_tutor.tui.shared_state import SharedState
+from iml_tutor.tui.status_lines import QUIT, THEME, KeyHint
 
 if TYPE_CHECKING:
     from iml_tutor.course.lesson import Lesson
@@ -45,21 +45,23 @@ TOOLS = {
 
 
 class HomeScreen(MenuScreen[None]):
-    keys = (Key("↑↓", "Choose"), Key("enter", "Start", "screen.choose"), THEME, QUIT)
+    keys = (KeyHint("↑↓", "Choose"), KeyHint("enter", "Start", "screen.choose"), THEME, QUIT)
 
-    def __init__(self, desk: Desk, tool: str | None, options: Mapping[str, object]) -> None:
-        self.desk, self.files = desk, desk.course.lessons()
+    def __init__(
+        self, shared: SharedState, tool: str | None, options: Mapping[str, object]
+    ) -> None:
+        self.shared, self.files = shared, shared.course.lessons()
         self._start = tool, options
         self._lessons: dict[str, Lesson] = {}
         self._names = [*(file.id for file in self.files), *(f"({name})" for name in TOOLS)]
-        places = [place for place in desk.record.places.values() if place.name in self._names]
+        places = [place for place in shared.record.places.values() if place.name in self._names]
         last = max(places, key=lambda place: place.time, default=None)
         at = self._names.index(last.name) + bool(last.finished and not last.page) if last else 0
-        welcome = TEACHERS_WELCOME if desk.course.folder else WELCOME
+        welcome = TEACHERS_WELCOME if shared.course.folder else WELCOME
         super().__init__("iml-tutor: how models are explained", welcome, self._entries(), at)
 
-    def _entries(self) -> list[Entry]:
-        record = self.desk.record
+    def _entries(self) -> list[MenuItem]:
+        record = self.shared.record
 
         def progress(file: LessonFile) -> str:
             if file.id not in record.places:
@@ -72,13 +74,16 @@ class HomeScreen(MenuScreen[None]):
             return state + score * bool(has_questions)
 
         return [
-            *(Entry(str(n), f.title, progress(f), f.summary) for n, f in enumerate(self.files, 1)),
-            *(Entry("•", tool.title, "", tool.summary) for tool in TOOLS.values()),
+            *(
+                MenuItem(str(n), f.title, progress(f), f.summary)
+                for n, f in enumerate(self.files, 1)
+            ),
+            *(MenuItem("•", tool.title, "", tool.summary) for tool in TOOLS.values()),
         ]
 
     def on_mount(self) -> None:
-        self.desk.pass_on_notices(self.app)
-        (tool, options), last = self._start, self.desk.record.last_place
+        self.shared.pass_on_notices(self.app)
+        (tool, options), last = self._start, self.shared.record.last_place
         if tool:
             self._open_tool(tool, options)
         elif last and last.name in self._names:
@@ -90,10 +95,10 @@ class HomeScreen(MenuScreen[None]):
         """Imports and reading, while the learner looks at the list."""
         for file in self.files:
             with suppress(TutorError):  # it is reported when that lesson is opened
-                await self.desk.lanes.slow.run(partial(self._lesson, file))
+                await self.shared.threads.slow.run(partial(self._lesson, file))
         self.fill(self._entries())
-        for module in ("display.reader", "models.builtin"):
-            await self.desk.lanes.slow.run(partial(import_module, f"iml_tutor.{module}"))
+        for module in ("course.reader", "models.builtin"):
+            await self.shared.threads.slow.run(partial(import_module, f"iml_tutor.{module}"))
 
     def _lesson(self, file: LessonFile) -> "Lesson":
         from iml_tutor.course.lesson import parse_lesson
@@ -107,7 +112,7 @@ class HomeScreen(MenuScreen[None]):
             self._open_tool(list(TOOLS)[index - len(self.files)], {})
             return
         file = self.files[index]
-        screen = LessonScreen(self.desk, file.title, partial(self._lesson, file))
+        screen = LessonScreen(self.shared, file.title, partial(self._lesson, file))
         self.app.push_screen(screen, partial(self._back_from, index))
 
     def _back_from(self, index: int, finished: bool | None) -> None:
@@ -116,7 +121,7 @@ class HomeScreen(MenuScreen[None]):
 
     @work(exclusive=True, group="arrive")
     async def _arrive(self) -> None:
-        await self.desk.lanes.quick.run(lambda: self.desk.record.note_place(HOME))
+        await self.shared.threads.quick.run(lambda: self.shared.record.note_place(HOME))
         self.fill(self._entries())
 
     def action_leave(self) -> None:
@@ -124,10 +129,10 @@ class HomeScreen(MenuScreen[None]):
 
     @work(exclusive=True)
     async def _open_tool(self, name: str, options: Mapping[str, object]) -> None:
-        module = await self.desk.lanes.quick.run(lambda: import_module(f"iml_tutor.tui.{name}"))
+        module = await self.shared.threads.quick.run(lambda: import_module(f"iml_tutor.tui.{name}"))
         if not self.app.is_screen_installed(name):  # installed, it keeps what was typed into it
-            screen = getattr(module, TOOLS[name].screen)(self.desk, **options)
+            screen = getattr(module, TOOLS[name].screen)(self.shared, **options)
             self.app.install_screen(screen, name)
         if not self._start[0]:  # a tool's own command does not move the learner's place
-            self.desk.save(self.app, lambda record: record.note_place(f"({name})"))
+            self.shared.save(self.app, lambda record: record.note_place(f"({name})"))
         await self.app.push_screen(name, partial(self._back_from, self._names.index(f"({name})")))

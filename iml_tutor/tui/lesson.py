@@ -8,20 +8,20 @@ from textual import events, work
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
-from iml_tutor.display.cells import Block
-from iml_tutor.errors import TutorError
+from iml_tutor.core.errors import TutorError
+from iml_tutor.render.cells import Block
 from iml_tutor.tui.answer_line import AnswerLine
-from iml_tutor.tui.desk import Desk
-from iml_tutor.tui.menus import Entry, PagesScreen
-from iml_tutor.tui.sheet_screen import BlocksScreen, SheetScreen, View
-from iml_tutor.tui.strips import BACK, OPEN, QUIT, Key
+from iml_tutor.tui.menus import MenuItem, PagesScreen
+from iml_tutor.tui.shared_state import SharedState
+from iml_tutor.tui.status_lines import BACK, OPEN, QUIT, KeyHint
+from iml_tutor.tui.view_screen import BlocksScreen, View, ViewScreen
 
 if TYPE_CHECKING:
     from iml_tutor.course.lesson import Lesson
-    from iml_tutor.display.reader import Reader, Spread
+    from iml_tutor.course.reader import PageView, Reader
 
 
-class LessonScreen(SheetScreen):
+class LessonScreen(ViewScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("space", "sideways(1)"),
         Binding("n", "turn(1)"),
@@ -33,39 +33,44 @@ class LessonScreen(SheetScreen):
         Binding("enter", "submit", priority=True),
     ]
     keys = (
-        Key("←", "Back", "screen.sideways(-1)"),
-        Key("→", "Next", "screen.sideways(1)"),
+        KeyHint("←", "Back", "screen.sideways(-1)"),
+        KeyHint("→", "Next", "screen.sideways(1)"),
         OPEN,
-        Key("g", "Glossary", "screen.glossary"),
-        Key("c", "Code", "screen.code"),
-        Key("j", "Jump", "screen.jump"),
+        KeyHint("g", "Glossary", "screen.glossary"),
+        KeyHint("c", "Code", "screen.code"),
+        KeyHint("j", "Jump", "screen.jump"),
         BACK._replace(does="Leave"),
         QUIT,
     )
 
     def __init__(
-        self, desk: Desk, title: str, make: Callable[[], "Lesson"], *, keeps_place: bool = True
+        self,
+        shared: SharedState,
+        title: str,
+        make: Callable[[], "Lesson"],
+        *,
+        keeps_place: bool = True,
     ) -> None:
-        super().__init__(desk.lanes, title)
-        self.desk, self._title, self._make, self._keeps_place = desk, title, make, keeps_place
-        self.spread: Spread | None = None
+        super().__init__(shared.threads, title)
+        self.shared, self._title, self._make, self._keeps_place = shared, title, make, keeps_place
+        self.page_view: PageView | None = None
         self.answer = AnswerLine()
 
     def middle(self) -> ComposeResult:
-        yield from (self.sheet, self.answer)
+        yield from (self.block_view, self.answer)
 
     @cached_property
     def reader(self) -> "Reader":
-        """Made on a lane: making it imports the heavy libraries."""
-        from iml_tutor.display.reader import Reader
+        """Made off the UI thread: making it imports the heavy libraries."""
+        from iml_tutor.course.reader import Reader
 
-        return Reader(self._make(), self.desk.record)
+        return Reader(self._make(), self.shared.record)
 
     def on_mount(self) -> None:
         self._go(lambda: True)
 
     def on_key(self, event: events.Key) -> None:
-        asking, typed = self.spread and self.spread.asking, event.character or ""
+        asking, typed = self.page_view and self.page_view.asking, event.character or ""
         if not asking or (asking.options and (self.above or not typed.isdecimal())):
             return
         if asking.options:
@@ -82,13 +87,13 @@ class LessonScreen(SheetScreen):
         event.prevent_default()
 
     def on_paste(self, event: events.Paste) -> None:
-        asking = self.spread and self.spread.asking
+        asking = self.page_view and self.page_view.asking
         if asking and not asking.options:
             self.answer.write(self.answer.text + " ".join(event.text.split()))
 
     def action_submit(self) -> None:
-        # Typed keys may still be on their way up from the sheet; this waits its turn behind them.
-        self.sheet.call_later(self.call_later, self._submit_or_open)
+        # Typed keys may still be on their way up from the view; this waits its turn behind them.
+        self.block_view.call_later(self.call_later, self._submit_or_open)
 
     def _submit_or_open(self) -> None:
         if self.answer.text.strip():
@@ -103,14 +108,14 @@ class LessonScreen(SheetScreen):
         except TutorError as error:
             self.complain(error)
             return
-        self.desk.pass_on_notices(self.app)
+        self.shared.pass_on_notices(self.app)
         self.answer.write("")
         self._go(lambda: True)
 
     def view_changed(self) -> None:
         """While a number is open, its question is out of sight."""
         self.answer.display = bool(
-            self.spread and self.spread.asking and (self.answer.text or not self.above)
+            self.page_view and self.page_view.asking and (self.answer.text or not self.above)
         )
 
     def action_hint(self) -> None:
@@ -134,91 +139,93 @@ class LessonScreen(SheetScreen):
             if page is not None:
                 self._go(lambda: self.reader.turn_to(page))
 
-        if self.spread:
+        if self.page_view:
             notes = {None: "", False: "a question", True: "✓ answered"}
             pages = enumerate(self.reader.contents(), 1)
-            entries = [Entry(str(n), title, notes[solved]) for n, (title, solved) in pages]
-            menu = PagesScreen(self._title, "Go to any page.", entries, self.spread.page)
+            entries = [MenuItem(str(n), title, notes[solved]) for n, (title, solved) in pages]
+            menu = PagesScreen(self._title, "Go to any page.", entries, self.page_view.page)
             self.app.push_screen(menu, go)
 
     def action_glossary(self) -> None:
         def blocks() -> list[Block]:
-            from iml_tutor.display.aids import glossary
+            from iml_tutor.course.aids import glossary
 
-            return glossary(self.desk.course.glossary(), self.view.blocks)
+            return glossary(self.shared.course.glossary(), self.view.blocks)
 
-        self.app.push_screen(BlocksScreen(self.lanes, "Glossary", blocks))
+        self.app.push_screen(BlocksScreen(self.threads, "Glossary", blocks))
 
     def action_code(self) -> None:
         def blocks() -> list[Block]:
-            from iml_tutor.display.aids import source
+            from iml_tutor.course.aids import source
 
             return source(self.reader.lesson.head.source)
 
-        self.app.push_screen(BlocksScreen(self.lanes, "The code behind this lesson", blocks))
+        self.app.push_screen(BlocksScreen(self.threads, "The code behind this lesson", blocks))
 
     @work(group="move")
     async def _go(self, move: Callable[[], bool]) -> None:
         """Moves are made in the order of their key presses, however fast those come."""
         try:
-            spread = await self.patiently(lambda: self.reader.spread() if move() else None)
+            page_view = await self.patiently(lambda: self.reader.page_view() if move() else None)
         except TutorError as error:
             self.answer.ask(None)
             self.show_error(error)
             return
-        if spread is None:
+        if page_view is None:
             if self.is_current:
                 self._note_place("", finished=True)
                 self.dismiss(True)
             return
-        if self.spread is None:
+        if self.page_view is None:
             self._prepare()
-        self._show_spread(spread)
-        if spread.awaited_checks:
-            self._check(spread)
+        self._show_page(page_view)
+        if page_view.awaited_checks:
+            self._check(page_view)
 
-    def _show_spread(self, spread: "Spread") -> None:
-        same_page = self.spread is not None and self.spread.page == spread.page
-        self.spread, asking = spread, spread.asking
+    def _show_page(self, page_view: "PageView") -> None:
+        same_page = self.page_view is not None and self.page_view.page == page_view.page
+        self.page_view, asking = page_view, page_view.asking
         if not same_page:
             self.answer.write("")
-            self._note_place(self.reader.lesson.pages[spread.page].title)
+            self._note_place(self.reader.lesson.pages[page_view.page].title)
         self.answer.ask(asking)
         self.may_peek = not (asking and asking.is_open)  # the answer might stand inside a number
-        self.present(self._view_of(spread), grown=same_page)
+        self.present(self._view_of(page_view), grown=same_page)
         if same_page and asking and asking.has_reply:
-            self.sheet.show_end()
+            self.block_view.show_end()
 
-    def _view_of(self, spread: "Spread") -> View:
-        dots = "".join("●" if n <= spread.frame else "○" for n in range(spread.frames))
-        page = f"page {spread.page + 1} of {spread.pages}"
-        return View(self._title, spread.blocks, f"{dots}  {page}" if spread.frames > 1 else page)
+    def _view_of(self, page_view: "PageView") -> View:
+        dots = "".join("●" if n <= page_view.frame else "○" for n in range(page_view.frames))
+        page = f"page {page_view.page + 1} of {page_view.pages}"
+        return View(
+            self._title, page_view.blocks, f"{dots}  {page}" if page_view.frames > 1 else page
+        )
 
     def _note_place(self, page: str, *, finished: bool = False) -> None:
         if self._keeps_place:
             name = self.reader.lesson.head.id
-            self.desk.save(self.app, lambda r: r.note_place(name, page, finished=finished))
+            self.shared.save(self.app, lambda r: r.note_place(name, page, finished=finished))
 
     @work(group="prepare")
     async def _prepare(self) -> None:
         try:
-            await self.lanes.slow.run(self.reader.prepare)
-            await self.lanes.slow.run(self.reader.rehearse)
+            await self.threads.slow.run(self.reader.prepare)
+            await self.threads.slow.run(self.reader.rehearse)
         except TutorError as error:
             self.notify(str(error), severity="error", markup=False)
 
     @work(exclusive=True, group="check")
-    async def _check(self, spread: "Spread") -> None:
+    async def _check(self, page_view: "PageView") -> None:
         try:
-            await self.lanes.slow.run(
-                lambda: list(map(self.reader.results.check, spread.awaited_checks))
+            await self.threads.slow.run(
+                lambda: list(map(self.reader.results.check, page_view.awaited_checks))
             )
         except TutorError as error:
             self.notify(str(error), severity="error", markup=False)
             return
-        if self.spread is not spread:
+        if self.page_view is not page_view:
             return
-        checked = await self.lanes.quick.run(self.reader.spread)
-        if self.spread is spread:
-            self.spread = checked
+        checked = await self.threads.quick.run(self.reader.page_view)
+        if self.page_view is page_view:
+            self.page_view = checked
             self.amend(self._view_of(checked))

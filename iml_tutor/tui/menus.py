@@ -10,13 +10,13 @@ from textual.binding import Binding, BindingType
 from textual.screen import Screen
 from textual.widgets import OptionList, Static
 
-from iml_tutor.display.palette import printable
-from iml_tutor.tui.strips import Key, KeyBar, TextStrip
+from iml_tutor.render.cells import printable
+from iml_tutor.tui.status_lines import KeyBar, KeyHint, StatusLine
 
 T = TypeVar("T")
 
 
-class Entry(NamedTuple):
+class MenuItem(NamedTuple):
     mark: str
     title: str
     note: str = ""
@@ -32,22 +32,25 @@ class MenuScreen(Screen[T]):
         Binding("right,space", "choose", priority=True),
         Binding("escape", "leave"),
     ]
-    keys: Sequence[Key] = (
-        Key("↑↓", "Choose"),
-        Key("enter", "Go", "screen.choose"),
-        Key("esc", "Back", "screen.leave"),
+    keys: Sequence[KeyHint] = (
+        KeyHint("↑↓", "Choose"),
+        KeyHint("enter", "Go", "screen.choose"),
+        KeyHint("esc", "Back", "screen.leave"),
     )
 
-    def __init__(self, heading: str, lead: str, entries: Sequence[Entry], at: int = 0) -> None:
+    def __init__(self, heading: str, lead: str, entries: Sequence[MenuItem], at: int = 0) -> None:
         super().__init__()
-        self.top, self.lead = TextStrip(heading, id="top"), Static(lead, id="welcome", markup=False)
-        self.menu, self._status = Menu(), TextStrip(id="status")
+        self.top, self.lead = (
+            StatusLine(heading, id="top"),
+            Static(lead, id="welcome", markup=False),
+        )
+        self.menu, self._status = Menu(), StatusLine(id="status")
         self.fill(entries, at)
 
     def compose(self) -> ComposeResult:
         yield from (self.top, self.lead, self.menu, self._status, KeyBar(self.keys))
 
-    def fill(self, entries: Sequence[Entry], at: int | None = None) -> None:
+    def fill(self, entries: Sequence[MenuItem], at: int | None = None) -> None:
         self.entries, at = entries, self.menu.highlighted if at is None else at
         width = max(len(entry.title) for entry in entries)
         self.menu.set_options(

@@ -1,18 +1,20 @@
 """Practice: a menu of topics, then one problem after another."""
 
 import random
+from collections import Counter
 from functools import partial
 from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 
-from iml_tutor.course.practice import next_need, practice_lesson, recent_mistakes
-from iml_tutor.exercises.practice.topics import LEVELS, TOPICS
-from iml_tutor.notation import counted
-from iml_tutor.tui.desk import Desk
+from iml_tutor.core.notation import counted
+from iml_tutor.course.practice import next_need, practice_lesson, recent_mistakes, topics_to_mix
+from iml_tutor.exercises.topics import BASIC_TOPICS, LEVELS, TOPICS, topic_title
+from iml_tutor.methods.registry import practice_topic
 from iml_tutor.tui.lesson import LessonScreen
-from iml_tutor.tui.menus import Entry, MenuScreen
-from iml_tutor.tui.strips import QUIT, Key
+from iml_tutor.tui.menus import MenuItem, MenuScreen
+from iml_tutor.tui.shared_state import SharedState
+from iml_tutor.tui.status_lines import QUIT, KeyHint
 
 LEAD = (
     "Have a pencil ready. Each problem is new, and each step is marked as you go. "
@@ -24,30 +26,36 @@ class PracticeScreen(MenuScreen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding(str(n), f"level({n})") for n in LEVELS]
     keys = (
         *MenuScreen.keys,
-        *(Key(str(n), f"Level {n}", f"screen.level({n})") for n in LEVELS),
+        *(KeyHint(str(n), f"Level {n}", f"screen.level({n})") for n in LEVELS),
         QUIT,
     )
 
     def __init__(
-        self, desk: Desk, topic: str | None = None, level: int = 1, seed: int | None = None
+        self, shared: SharedState, topic: str | None = None, level: int = 1, seed: int | None = None
     ) -> None:
-        self.desk, self._topic = desk, topic
+        self.shared, self._topic = shared, topic
         self._follows_mistakes = seed is None  # a given seed means the same problems for everyone
         self._seed = random.randrange(100_000) if seed is None else seed
         super().__init__("Practice", LEAD, self._entries())
         self.action_level(level)
 
-    def _entries(self) -> list[Entry]:
-        made = recent_mistakes(self.desk.record)
-        entries = [Entry("•", "A mix", "", "Any topic, and most often those that need it.")]
-        for topic in TOPICS.values():
-            slips = sum(made[name] for name in topic.mistakes)
-            entries.append(Entry("•", topic.title, counted(slips, "recent mistake") * bool(slips)))
+    def _entries(self) -> list[MenuItem]:
+        made = recent_mistakes(self.shared.record)
+        entries = [
+            MenuItem(
+                "•", "A mix", "", "The topics that you have met, and most often those that need it."
+            )
+        ]
+        for topic in TOPICS:
+            slips = sum(made[name] for name in practice_topic(topic).mistakes)
+            entries.append(
+                MenuItem("•", topic_title(topic), counted(slips, "recent mistake") * bool(slips))
+            )
         return entries
 
     def on_mount(self) -> None:
         if self._topic:
-            self.chosen(1 + list(TOPICS).index(self._topic))
+            self.chosen(1 + TOPICS.index(self._topic))
 
     def on_screen_resume(self) -> None:
         self.fill(self._entries())
@@ -62,10 +70,11 @@ class PracticeScreen(MenuScreen[None]):
                 self.chosen(index)
 
         seed, self._seed = self._seed, self._seed + 1
-        mistakes = recent_mistakes(self.desk.record)
+        mistakes = recent_mistakes(self.shared.record)
+        mix = topics_to_mix(self.shared.record)
         if not self._follows_mistakes:
-            mistakes.clear()
-        topic, tempting = next_need(mistakes, [None, *TOPICS][index], seed)
+            mistakes, mix = Counter(), list(BASIC_TOPICS)
+        topic, tempting = next_need(mistakes, [TOPICS[index - 1]] if index else mix, seed)
         make = partial(practice_lesson, topic, self._level, seed, tempting)
         title = f"Practice, level {self._level}"
-        self.app.push_screen(LessonScreen(self.desk, title, make, keeps_place=False), go_on)
+        self.app.push_screen(LessonScreen(self.shared, title, make, keeps_place=False), go_on)

@@ -10,43 +10,41 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, VerticalScroll
 from textual.widgets import ContentSwitcher, Input, Label, Static, Tab, Tabs, TextArea
 
-from iml_tutor.display.cells import Block
-from iml_tutor.display.marks import marked
-from iml_tutor.display.palette import printable
-from iml_tutor.display.problem import statement
-from iml_tutor.display.solution import solution
-from iml_tutor.exercises.form import FORMS, entries_from_form
-from iml_tutor.exercises.marking import mark
+from iml_tutor.core.steps import Step
+from iml_tutor.exercises.form import entries_from_form, steps_to_ask
 from iml_tutor.exercises.problem import Problem, read_problem
-from iml_tutor.steps import Step
-from iml_tutor.tui.desk import Desk
+from iml_tutor.exercises.solution import solution
+from iml_tutor.exercises.statement import full_statement
+from iml_tutor.exercises.topics import TOPICS
+from iml_tutor.marking.feedback import marked
+from iml_tutor.methods.registry import problem_format
+from iml_tutor.render.cells import Block, printable
 from iml_tutor.tui.forms import FormScreen
-from iml_tutor.tui.lane import Lanes
-from iml_tutor.tui.sheet_screen import BlocksScreen
-from iml_tutor.tui.strips import BACK, CHOOSE, OPEN, QUIT, THEME, Key
-
-MOST_ANSWER_FIELDS = 120
-RESULTS = ("phi", "pd", "importance")
-UNASKED = ("weighted", "total", "actual", "spread")
+from iml_tutor.tui.shared_state import SharedState
+from iml_tutor.tui.status_lines import BACK, CHOOSE, OPEN, QUIT, THEME, KeyHint
+from iml_tutor.tui.threads import WorkerThreads
+from iml_tutor.tui.view_screen import BlocksScreen
 
 
 class ProblemScreen(FormScreen):
     heading = "Check a hand calculation: the problem"
     button = "On to my answers"
 
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk.lanes)
+    def __init__(self, shared: SharedState) -> None:
+        super().__init__(shared.threads)
         self._answers: dict[str, str] = {}  # outlives the next screen, so going back loses nothing
 
     def fields(self) -> ComposeResult:
         yield Static(
             "Choose the kind with ← →, then type your problem over the example.", classes="lead"
         )
-        yield Tabs(*(Tab(title, id=method) for method, (title, _) in FORMS.items()))
+        formats = {name: problem_format(name) for name in TOPICS}
+        tabs = (Tab(form.tab or form.title, id=name) for name, form in formats.items())
+        yield Tabs(*tabs, active="game")
         with ContentSwitcher(initial="form-game"):
-            for method, (_, fields) in FORMS.items():
+            for method, form in formats.items():
                 with VerticalScroll(id=f"form-{method}", can_focus=False):
-                    for field in fields:
+                    for field in form.fields:
                         box = TextArea(
                             field.example,
                             name=field.label,
@@ -73,15 +71,7 @@ class ProblemScreen(FormScreen):
             return problem, steps_to_ask(problem)
 
         if result := await self.attempt(read):
-            await self.app.push_screen(AnswersScreen(self.lanes, *result, self._answers))
-
-
-def steps_to_ask(problem: Problem) -> list[Step]:
-    """The final results first: they are all that many learners want to type."""
-    calculation = problem.calculation
-    steps = calculation.steps("all" if calculation.hand_sized else "summary")
-    asked = [step for step in steps if step.kind not in UNASKED]
-    return sorted(asked, key=lambda step: step.kind not in RESULTS)[:MOST_ANSWER_FIELDS]
+            await self.app.push_screen(AnswersScreen(self.threads, *result, self._answers))
 
 
 class AnswersScreen(FormScreen):
@@ -93,9 +83,13 @@ class AnswersScreen(FormScreen):
     ]
 
     def __init__(
-        self, lanes: Lanes, problem: Problem, steps: Sequence[Step], answers: dict[str, str]
+        self,
+        threads: WorkerThreads,
+        problem: Problem,
+        steps: Sequence[Step],
+        answers: dict[str, str],
     ) -> None:
-        super().__init__(lanes)
+        super().__init__(threads)
         self.problem = problem
         self.steps = steps
         self.answers = answers
@@ -135,22 +129,22 @@ class AnswersScreen(FormScreen):
     async def _mark(self, answers: dict[str, str]) -> None:
         if not answers:
             self.complain("Fill in at least one step.")
-        elif blocks := await self.attempt(lambda: marked(mark(self.problem.calculation, answers))):
-            await self.app.push_screen(MarksScreen(self.lanes, self.problem, blocks))
+        elif blocks := await self.attempt(lambda: marked(self.problem.marked(answers))):
+            await self.app.push_screen(MarksScreen(self.threads, self.problem, blocks))
 
 
 class MarksScreen(BlocksScreen):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("s", "solution")]
-    keys = (CHOOSE, OPEN, Key("s", "Full solution", "screen.solution"), BACK, THEME, QUIT)
+    keys = (CHOOSE, OPEN, KeyHint("s", "Full solution", "screen.solution"), BACK, THEME, QUIT)
 
-    def __init__(self, lanes: Lanes, problem: Problem, marks: Sequence[Block]) -> None:
-        super().__init__(lanes, "Check a hand calculation: the marks", lambda: marks)
+    def __init__(self, threads: WorkerThreads, problem: Problem, marks: Sequence[Block]) -> None:
+        super().__init__(threads, "Check a hand calculation: the marks", lambda: marks)
         self.problem = problem
 
     def action_solution(self) -> None:
         def blocks() -> list[Block]:
             calculation = self.problem.viewed(None)
             working = solution(calculation, "all" if calculation.hand_sized else "summary")
-            return [*statement(self.problem), *working]
+            return [*full_statement(self.problem), *working]
 
-        self.app.push_screen(BlocksScreen(self.lanes, "The worked solution", blocks))
+        self.app.push_screen(BlocksScreen(self.threads, "The worked solution", blocks))

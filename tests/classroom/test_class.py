@@ -13,10 +13,10 @@ from iml_tutor.classroom.grading import graded
 from iml_tutor.classroom.key import Task, drawn_paper, read_key
 from iml_tutor.classroom.roster import Student, read_roster
 from iml_tutor.cli.commands import run
-from iml_tutor.errors import TutorError
-from iml_tutor.exercises.diagnosis import known_mistakes
-from iml_tutor.exercises.filling import Form
-from iml_tutor.exercises.practice.topics import LEVELS, TOPICS
+from iml_tutor.core.errors import TutorError
+from iml_tutor.exercises.filling import ProblemFile
+from iml_tutor.exercises.topics import LEVELS, TOPICS
+from iml_tutor.methods.registry import known_mistakes
 
 IDS = ["007", "7", "=1+1", "../up", "<b>", "f", "g", "h", "i", "j"]
 ROSTER = "Class list\n\nID;Name\n" + "".join(f"{id};Student {id}\n" for id in IDS)
@@ -129,7 +129,7 @@ def test_a_moodle_zip_with_every_kind_of_trouble(sheets, tutor, tmp_path):
 def test_the_teacher_sees_the_commonest_mistake_with_its_lesson(sheets, tutor, tmp_path):
     shutil.copytree(sheets / "students", tmp_path / "in")
     for paper in read_key(sheets).papers[:3]:
-        form = Form(tmp_path / "in" / paper.student.folder / paper.tasks[2].file)
+        form = ProblemFile(tmp_path / "in" / paper.student.folder / paper.tasks[2].file)
         wrong = next(
             m for m in known_mistakes(form.problem.calculation) if m.name == "equal-weights"
         )

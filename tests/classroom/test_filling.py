@@ -7,8 +7,8 @@ import pytest
 from textual import events
 from textual.widgets import Input
 
-from iml_tutor.errors import TutorError
-from iml_tutor.exercises.filling import Form
+from iml_tutor.core.errors import TutorError
+from iml_tutor.exercises.filling import ProblemFile
 from iml_tutor.tui.fill import FillApp
 from tests.tui.driving import Learner, in_event_loop
 
@@ -38,7 +38,7 @@ def test_two_windows_that_save_at_once_keep_each_others_answers(path):
             assert answers(path)["AB".index(player)] == str(number)
 
     with ThreadPoolExecutor() as pool:
-        list(pool.map(keep_typing, [Form(path), Form(path)], "AB"))
+        list(pool.map(keep_typing, [ProblemFile(path), ProblemFile(path)], "AB"))
     assert (answers(path), list(path.parent.iterdir())) == (["29", "29"], [path])
 
 
@@ -47,7 +47,7 @@ def test_two_windows_that_save_at_once_keep_each_others_answers(path):
 )
 def test_of_two_answers_to_one_step_the_later_counts_and_the_other_is_noted(path, text):
     path.write_text(text)
-    first, second = Form(path), Form(path)
+    first, second = ProblemFile(path), ProblemFile(path)
     enter(first, "A", "5")
     enter(second, "A", "7")
     assert first.save() == {"phi(A)": "7"}
@@ -56,7 +56,7 @@ def test_of_two_answers_to_one_step_the_later_counts_and_the_other_is_noted(path
 
 
 def test_an_editor_and_a_window_keep_each_others_work(path):
-    form = Form(path)
+    form = ProblemFile(path)
     enter(form, "A", "1")
     edited = BLANK.replace('"phi(B)" = ""', '"phi( B )" = 0.30 # unsure')  # from before the 1
     path.write_text(edited)
@@ -69,7 +69,7 @@ def test_an_editor_and_a_window_keep_each_others_work(path):
 
 @pytest.mark.parametrize("half_done", ["", BLANK + '"v(A)" = '])
 def test_a_half_edited_file_is_left_alone_and_the_answer_waits(path, half_done):
-    form = Form(path)
+    form = ProblemFile(path)
     path.write_text(half_done)
     with pytest.raises(TutorError, match=r"Not saved: phi\(A\) = 1\."):
         enter(form, "A", "1")
@@ -86,7 +86,7 @@ def test_a_read_only_file_is_refused_before_any_typing(tutor, path):
 
 @in_event_loop
 async def test_a_window_shows_what_was_typed_elsewhere(path):
-    form, other = Form(path), Form(path)
+    form, other = ProblemFile(path), ProblemFile(path)
     enter(other, "B", "2")
     async with FillApp([form]).run_test() as pilot:
         learner = Learner(pilot)

@@ -9,7 +9,7 @@ import pytest
 from iml_tutor.classroom.key import drawn_paper
 from iml_tutor.classroom.moodle import in_a_gap
 from iml_tutor.classroom.roster import Student
-from iml_tutor.exercises.practice.topics import TOPICS
+from iml_tutor.exercises.topics import TOPICS
 
 GAP = re.compile(r"\{1:NUMERICAL:(.*?)(?<!\\)\}")
 CHOICE = re.compile(r"(=|%0%)(-?\d+(?:\.\d+)?):(\d\.\d+)(?:#(.*))?")

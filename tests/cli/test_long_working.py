@@ -8,20 +8,19 @@ import numpy as np
 import pytest
 
 import iml_tutor
-from iml_tutor import further
 from iml_tutor.cli import output
 from iml_tutor.cli.commands import run
-from iml_tutor.display.amounts import PRINTED, amount_of, refuse_long_list, refuse_long_solution
-from iml_tutor.display.as_json import results_json
-from iml_tutor.display.as_markdown import markdown
-from iml_tutor.display.solution import VIEWS, solution
-from iml_tutor.display.working import opened
-from iml_tutor.errors import TutorError
-from iml_tutor.methods.dependence import Dependence
-from iml_tutor.methods.importance import Importance
-from iml_tutor.methods.interactions import Interactions
-from iml_tutor.reference.ask import library_check
-from iml_tutor.steps import joined
+from iml_tutor.core.errors import TutorError
+from iml_tutor.core.option_texts import joined
+from iml_tutor.exercises.solution import solution
+from iml_tutor.methods.importance.calculation import Importance
+from iml_tutor.methods.interactions.calculation import Interactions
+from iml_tutor.methods.pdp.calculation import PartialDependence
+from iml_tutor.methods.registry import library_check
+from iml_tutor.render.amounts import PRINTED, refuse_long_list, refuse_long_solution
+from iml_tutor.render.blocks.opened import opened
+from iml_tutor.render.export.as_json import results_json
+from iml_tutor.render.export.as_markdown import markdown
 from iml_tutor.study import Study
 from tests.support import table_of, text_of
 
@@ -96,7 +95,7 @@ def test_only_what_is_printed_counts(tutor, monkeypatch):
 
 def test_the_cells_of_a_wide_table_count():
     wide = table_of([range(500)] * 100, names=[f"x{n}" for n in range(500)])
-    dependence = Dependence(None, wide, [0], [np.arange(1000)])
+    dependence = PartialDependence(None, wide, [0], [np.arange(1000)])
     refuse_long_list(dependence, "all", PRINTED)
     with pytest.raises(TutorError, match="smaller background"):
         refuse_long_solution(dependence, "all", PRINTED)

@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 
 from iml_tutor.cli import terminal
-from iml_tutor.display.listing import Head, Listing
-from iml_tutor.display.text import Paragraph
-from iml_tutor.progress import tracked
+from iml_tutor.core.progress import tracked
+from iml_tutor.render.blocks.listing import Head, Listing
+from iml_tutor.render.blocks.text import Paragraph
 
 PROBLEM = Path(__file__).parents[1] / "cases" / "problems" / "minus.toml"
 needs_a_full_disk = pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")

@@ -2,15 +2,15 @@ from pathlib import Path
 
 import pytest
 
+from iml_tutor.core.errors import TutorError
+from iml_tutor.core.notation import rounded
 from iml_tutor.course.catalogue import Course
 from iml_tutor.course.judging import judge
 from iml_tutor.course.lesson import Choice, parse_lesson
+from iml_tutor.course.lint import lint
+from iml_tutor.course.reader import Reader
 from iml_tutor.course.record import Record
-from iml_tutor.display.equation import Equation
-from iml_tutor.display.reader import Reader
-from iml_tutor.errors import TutorError
-from iml_tutor.lint import lint
-from iml_tutor.notation import rounded
+from iml_tutor.render.blocks.equation import Equation
 from tests.support import lines_of, text_of
 
 HEAD = """+++

@@ -3,8 +3,8 @@ from importlib.resources import files
 import pandas as pd
 import pytest
 
+from iml_tutor.core.errors import TutorError
 from iml_tutor.data.bikes import day_index, load_bikes
-from iml_tutor.errors import TutorError
 
 
 @pytest.fixture(scope="module")

@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from iml_tutor.data.anonymity import without_identities
 from iml_tutor.data.frames import from_frame, to_frame
-from iml_tutor.data.identities import without_identities
 
 FIRST = ["Ann", "Bo", "Cyd", "Dee", "Eli", "Fay", "Gus", "Hal", "Ida", "Jo"]
 FULL = [f"{first} {last}son" for last in FIRST for first in FIRST]

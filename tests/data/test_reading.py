@@ -8,13 +8,13 @@ import pandas as pd
 import pytest
 from sklearn.datasets import load_breast_cancer, load_wine
 
+from iml_tutor.core.errors import TutorError
+from iml_tutor.core.texts import decoded
 from iml_tutor.data import sheets
 from iml_tutor.data.dataset import read_dataset
-from iml_tutor.data.suspects import giveaways
-from iml_tutor.display.setting import about_data
-from iml_tutor.errors import TutorError
+from iml_tutor.data.leakage import leaking_features
+from iml_tutor.render.facts import about_data
 from iml_tutor.study import Study
-from iml_tutor.texts import decoded
 
 CASES = Path(__file__).parents[1] / "cases" / "tables"
 CLEAN = """size,area,lift,built,price
@@ -153,8 +153,10 @@ def test_ids_are_left_out_and_a_sum_that_gives_the_target_away_is_pointed_out(re
     assert study.table.names == ("temp", "casual", "registered")
     assert "n (a row's id), day (a running date)" in facts["Data"]
     assert "cnt follows exactly from casual and registered" in facts["Warning"]
-    assert giveaways(read(days.assign(y=np.exp(days.temp / 9)).to_csv(), "y").table) == ["temp"]
-    assert not giveaways(Study().table)
+    assert leaking_features(read(days.assign(y=np.exp(days.temp / 9)).to_csv(), "y").table) == [
+        "temp"
+    ]
+    assert not leaking_features(Study().table)
 
 
 def test_a_short_count_from_1_is_a_feature(read):

@@ -7,18 +7,15 @@ import pandas as pd
 import pytest
 from matplotlib.figure import Figure
 
-from iml_tutor import further
+from iml_tutor.core.errors import TutorError
 from iml_tutor.data.frames import from_frame
-from iml_tutor.display import plots
-from iml_tutor.display.ale import ale_chart
-from iml_tutor.display.all_rows import dependence_plot
-from iml_tutor.display.beeswarm import beeswarm, own_heights
-from iml_tutor.display.dependence import picture
-from iml_tutor.display.figure import shortened
-from iml_tutor.display.setting import setting
-from iml_tutor.errors import TutorError
-from iml_tutor.models.given import GivenModel
-from iml_tutor.reference.ask import library_check
+from iml_tutor.methods.ale.views import ale_chart
+from iml_tutor.methods.all_rows.beeswarm import beeswarm, own_heights
+from iml_tutor.methods.all_rows.charts import dependence_plot
+from iml_tutor.methods.pdp.charts import picture
+from iml_tutor.methods.registry import library_check
+from iml_tutor.models.user_model import UserModel
+from iml_tutor.render.charts.figure import shortened
 from iml_tutor.study import Study
 from tests.support import assert_sound, text_of
 
@@ -38,7 +35,7 @@ def predict(rows):
 @pytest.fixture(scope="module")
 def study():
     data = from_frame(ROWS.assign(y=predict(ROWS)), "y")
-    return Study(data=data, given=GivenModel(predict, "predict"))
+    return Study(data=data, user_model=UserModel(predict, "predict"))
 
 
 def drawn(plot, *arguments):

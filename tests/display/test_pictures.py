@@ -5,20 +5,20 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from iml_tutor.core.rules import difference, total
+from iml_tutor.core.steps import Step
 from iml_tutor.data.table import Column
-from iml_tutor.display.bars import Bar, bars
-from iml_tutor.display.cells import Cell
-from iml_tutor.display.chart import Chart, evenly_ticked, rug
-from iml_tutor.display.equation import Equation
-from iml_tutor.display.figure import Scale
-from iml_tutor.display.heat_map import heat_map
-from iml_tutor.display.listing import Listing
-from iml_tutor.display.pushes import force_plot, waterfall
-from iml_tutor.methods.dependence import Dependence
-from iml_tutor.methods.games import GivenGame
-from iml_tutor.methods.shapley import Shapley
-from iml_tutor.rules import difference, total
-from iml_tutor.steps import Step
+from iml_tutor.methods.pdp.calculation import PartialDependence
+from iml_tutor.methods.pdp.heat_map import heat_map
+from iml_tutor.methods.shapley.calculation import Shapley
+from iml_tutor.methods.shapley.charts import force_plot, waterfall
+from iml_tutor.methods.shapley.games import StatedGame
+from iml_tutor.render.blocks.equation import Equation
+from iml_tutor.render.blocks.listing import Listing
+from iml_tutor.render.cells import Cell
+from iml_tutor.render.charts.bars import Bar, bars
+from iml_tutor.render.charts.chart import Chart, evenly_ticked, rug
+from iml_tutor.render.charts.figure import Scale
 from tests.support import FunctionModel, lines_of, table_of, text_of
 
 
@@ -37,7 +37,7 @@ def test_bars_are_as_long_as_their_values_and_on_the_side_of_their_sign():
 
 
 def test_the_pushes_of_a_waterfall_follow_one_another():
-    shapley = Shapley(GivenGame("AB", np.array([0.0, 30, -10, 20])))
+    shapley = Shapley(StatedGame("AB", np.array([0.0, 30, -10, 20])))
     base, up, down, end = text_of([waterfall(shapley)]).splitlines()
     assert base.index("┃") + 1 == up.index("■")
     assert up.index("▶") == down.rindex("■") + 1
@@ -45,7 +45,7 @@ def test_the_pushes_of_a_waterfall_follow_one_another():
 
 
 def test_the_forces_meet_at_the_outcome():
-    shapley = Shapley(GivenGame("AB", np.array([0.0, 30, -10, 20])))
+    shapley = Shapley(StatedGame("AB", np.array([0.0, 30, -10, 20])))
     above, arrows, *_ = text_of([force_plot(shapley)]).splitlines()
     assert arrows == "■" * 59 + "▶◀" + "■" * 19
     assert above.index("┌everyone") == arrows.index("◀")
@@ -77,7 +77,9 @@ def test_the_rug_marks_a_single_row_among_many():
 def test_a_heat_map_has_its_first_feature_across_and_flags_empty_cells():
     grid = np.array([100.0, 200.0])
     model = FunctionModel(lambda a, b: 10 * a + b)
-    text = text_of([heat_map(Dependence(model, table_of([[100, 100]]), [0, 1], [grid, grid]))])
+    text = text_of(
+        [heat_map(PartialDependence(model, table_of([[100, 100]]), [0, 1], [grid, grid]))]
+    )
     assert re.findall(r"\d{4}\??", text)[:4] == ["1200?", "2200?", "1100", "2100?"]
 
 

@@ -2,11 +2,11 @@ from pathlib import Path
 
 import pytest
 
-from iml_tutor.display.marks import marked, marking_object
-from iml_tutor.exercises.diagnosis import known_mistakes
-from iml_tutor.exercises.files import parse_entries, read_entries
-from iml_tutor.exercises.marking import mark
+from iml_tutor.core.toml_files import parse_entries, read_entries
 from iml_tutor.exercises.problem import read_problem
+from iml_tutor.marking.feedback import marked, marking_object
+from iml_tutor.marking.verdicts import mark
+from iml_tutor.methods.registry import known_mistakes
 from tests.support import text_of
 
 EXAMPLES = Path(__file__).parent / "examples"

@@ -3,10 +3,10 @@ from collections import Counter
 import pytest
 
 from iml_tutor.course.practice import next_need
-from iml_tutor.exercises.marking import mark
-from iml_tutor.exercises.practice.topics import LEVELS, TOPICS
-from iml_tutor.exercises.practice.variants import mistakes_in_play, possible_mistakes, variant
-from iml_tutor.reference.ask import library_check
+from iml_tutor.exercises.topics import LEVELS, TOPICS
+from iml_tutor.exercises.variants import possible_mistakes, variant
+from iml_tutor.marking.verdicts import mark
+from iml_tutor.methods.registry import library_check
 
 
 @pytest.mark.parametrize("level", LEVELS)
@@ -25,7 +25,7 @@ def test_each_known_mistake_is_marked_wrong_and_named(topic, level):
 
 @pytest.mark.parametrize("topic", TOPICS)
 def test_a_seed_fixes_the_problem(topic):
-    given = [str(variant(topic, 2, seed).problem.given) for seed in (1, 1, 2, 3)]
+    given = [str(variant(topic, 2, seed).problem.entries) for seed in (1, 1, 2, 3)]
     assert given[0] == given[1]
     assert len(set(given)) == 3
 

@@ -3,14 +3,14 @@ from pathlib import Path
 
 import pytest
 
-from iml_tutor.errors import TutorError
+from iml_tutor.core.errors import TutorError
+from iml_tutor.core.texts import read_text
+from iml_tutor.core.toml_files import parse_entries
 from iml_tutor.exercises.examples import examples
-from iml_tutor.exercises.files import parse_entries
-from iml_tutor.exercises.form import FORMS, entries_from_form
+from iml_tutor.exercises.form import entries_from_form
 from iml_tutor.exercises.problem import read_problem
-from iml_tutor.methods.axioms import dummies, symmetric_players
-from iml_tutor.reference.ask import library_check
-from iml_tutor.texts import read_text
+from iml_tutor.methods.registry import library_check
+from iml_tutor.methods.shapley.axioms import dummies, symmetric_players
 from tests.support import assert_sound
 
 EXAMPLES = Path(__file__).parent / "examples"

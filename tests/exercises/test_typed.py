@@ -3,8 +3,8 @@ from fractions import Fraction
 
 import pytest
 
-from iml_tutor.errors import TutorError
-from iml_tutor.exercises.typed import read_number
+from iml_tutor.core.errors import TutorError
+from iml_tutor.marking.typed import read_number
 
 
 @pytest.mark.parametrize(

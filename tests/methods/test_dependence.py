@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
 
-from iml_tutor.errors import TutorError
-from iml_tutor.methods.dependence import Dependence, even_grid
+from iml_tutor.core.errors import TutorError
+from iml_tutor.data.grids import even_grid
+from iml_tutor.methods.pdp.calculation import PartialDependence
 from iml_tutor.study import Study
 from tests.support import FunctionModel, assert_sound, table_of
 
@@ -12,19 +13,21 @@ GRID = np.array([-1.0, 0.5, 2.0])
 
 def test_a_linear_model_gives_a_straight_line_with_its_slope():
     model = FunctionModel(lambda a, b, c: 1 + 2 * a - 3 * b)
-    values = Dependence(model, table_of(ROWS), [0], [GRID]).values
+    values = PartialDependence(model, table_of(ROWS), [0], [GRID]).values
     assert values == pytest.approx(1 + 2 * GRID - 3 * ROWS[:, 1].mean())
 
 
 def test_two_features_keep_their_axes_apart():
     model = FunctionModel(lambda a, b, c: a * c**2 + b)
-    result = Dependence(model, table_of(ROWS), [2, 0], [GRID, GRID[:2]])
+    result = PartialDependence(model, table_of(ROWS), [2, 0], [GRID, GRID[:2]])
     assert result.values == pytest.approx(np.outer(GRID**2, GRID[:2]) + ROWS[:, 1].mean())
     assert result["pd(a=0.5,c=2)"].id == "pd(c=2,a=0.5)"
 
 
 def test_ice_curves_show_what_a_flat_mean_hides():
-    result = Dependence(FunctionModel(lambda a, b: a * b), table_of([[0, 1], [0, -1]]), [0], [GRID])
+    result = PartialDependence(
+        FunctionModel(lambda a, b: a * b), table_of([[0, 1], [0, -1]]), [0], [GRID]
+    )
     assert result.values == pytest.approx(0)
     assert pytest.approx(np.array([GRID, -GRID])) == result.curves([0, 1])
 
@@ -44,4 +47,6 @@ def test_each_step_is_its_rule_on_its_inputs(features):
 
 def test_a_point_off_the_grid_gets_the_nearest():
     with pytest.raises(TutorError, match=r"Did you mean 0\.5"):
-        Dependence(FunctionModel(lambda a, b, c: a), table_of(ROWS), [0], [GRID])["pd(a=0.4)"]
+        PartialDependence(FunctionModel(lambda a, b, c: a), table_of(ROWS), [0], [GRID])[
+            "pd(a=0.4)"
+        ]

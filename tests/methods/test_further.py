@@ -12,13 +12,13 @@ from sklearn.ensemble import RandomForestRegressor
 from sklearn.linear_model import LinearRegression
 
 import iml_tutor
-from iml_tutor import TutorError, further
+from iml_tutor import TutorError
 from iml_tutor.data.made_up import built_in
-from iml_tutor.display.solution import solution
-from iml_tutor.exercises.marking import mark
 from iml_tutor.exercises.problem import read_problem
-from iml_tutor.methods.interactions import Interactions
-from iml_tutor.reference.ask import library_check
+from iml_tutor.exercises.solution import solution
+from iml_tutor.marking.verdicts import mark
+from iml_tutor.methods.interactions.calculation import Interactions
+from iml_tutor.methods.registry import library_check
 from iml_tutor.study import Study
 from tests.support import assert_sound, text_of
 

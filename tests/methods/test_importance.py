@@ -6,10 +6,10 @@ from sklearn.inspection import permutation_importance
 from sklearn.metrics import brier_score_loss, log_loss
 
 import iml_tutor
+from iml_tutor.core.errors import TutorError
 from iml_tutor.data.groups import grouped
-from iml_tutor.errors import TutorError
-from iml_tutor.methods.importance import Importance, seeded_shuffles
-from iml_tutor.methods.losses import loss_named
+from iml_tutor.methods.importance.calculation import Importance, seeded_shuffles
+from iml_tutor.methods.importance.losses import loss_named
 from iml_tutor.study import Study
 from tests.support import FIVE_DAYS, FunctionModel, assert_sound, table_of
 

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from scipy.stats import linregress, pearsonr
 
-from iml_tutor.methods.regression import Regression
-from iml_tutor.methods.summary import Summary
+from iml_tutor.course.statistics.regression.calculation import Regression
+from iml_tutor.course.statistics.summary.calculation import Summary
 from tests.support import assert_sound, table_of
 
 RANDOM = np.random.default_rng(0)

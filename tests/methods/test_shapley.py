@@ -5,12 +5,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from iml_tutor.core.errors import TutorError
 from iml_tutor.data.groups import grouped
-from iml_tutor.errors import TutorError
-from iml_tutor.methods.games import GivenGame
-from iml_tutor.methods.orderings import ShapleyByOrderings
-from iml_tutor.methods.prediction_games import BackgroundGame
-from iml_tutor.methods.shapley import Shapley
+from iml_tutor.methods.shapley.calculation import Shapley
+from iml_tutor.methods.shapley.games import StatedGame
+from iml_tutor.methods.shapley.orderings import ShapleyByOrderings
+from iml_tutor.methods.shapley.prediction_games import BackgroundGame
 from iml_tutor.study import Study
 from tests.support import FIVE_DAYS, THREE_FEATURES, FunctionModel, assert_sound, table_of
 
@@ -27,7 +27,7 @@ games = st.integers(3, 5).flatmap(worth_tables)
 
 
 def solved(worths, solver=Shapley):
-    return solver(GivenGame(PLAYERS[: len(worths).bit_length() - 1], np.array(worths))).values
+    return solver(StatedGame(PLAYERS[: len(worths).bit_length() - 1], np.array(worths))).values
 
 
 @given(games)

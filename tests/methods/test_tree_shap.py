@@ -6,7 +6,7 @@ import shap
 from sklearn.tree import DecisionTreeRegressor
 
 import iml_tutor
-from iml_tutor.reference.ask import library_check
+from iml_tutor.methods.registry import library_check
 from iml_tutor.study import Study
 from tests.support import assert_sound
 
@@ -87,7 +87,7 @@ def test_the_fast_path_holds_on_a_very_deep_tree(deep, tutor_json, command):
 
 
 def test_shap_is_not_asked_about_a_tree_that_would_crash_it(deep, tutor_json, monkeypatch):
-    monkeypatch.setattr("iml_tutor.reference.with_shap.DEEPEST_TREE_ASKED", DEPTH - 1)
+    monkeypatch.setattr("iml_tutor.methods.shapley.check.DEEPEST_TREE_ASKED", DEPTH - 1)
     check = tutor_json("shapley", "--game", "tree-path", *deep[2])["checks"][0]
     assert check["status"] == "skipped"
     assert f"{DEPTH} deep" in check["reason"]

@@ -9,7 +9,7 @@ import pytest
 from sklearn.ensemble import RandomForestRegressor
 
 import iml_tutor
-from iml_tutor.models.names import title_of
+from iml_tutor.models.builtin_names import title_of
 from iml_tutor.study import Study
 
 

@@ -13,9 +13,9 @@ from sklearn.tree import DecisionTreeRegressor
 
 from iml_tutor.data.groups import grouped
 from iml_tutor.data.table import Column, Table
-from iml_tutor.methods.games import GivenGame
-from iml_tutor.methods.importance import seeded_shuffles
-from iml_tutor.methods.shapley import Shapley
+from iml_tutor.methods.importance.calculation import seeded_shuffles
+from iml_tutor.methods.shapley.calculation import Shapley
+from iml_tutor.methods.shapley.games import StatedGame
 from iml_tutor.models.builtin import one_hot
 from iml_tutor.models.fast import batched, boxes, conditions, tree_shapley
 from iml_tutor.models.fitted import FittedTrees, fitted
@@ -106,7 +106,7 @@ def test_fast_and_plain_agree(name, seed):
     worths = [Model.coalition_means(model, rows, row, groups) for row in rows[:3]]
     same([model.coalition_means(rows, row, groups) for row in rows[:3]], worths)
     if isinstance(model, FittedTrees):
-        values = [Shapley(GivenGame([group.name for group in groups], w)).values for w in worths]
+        values = [Shapley(StatedGame([group.name for group in groups], w)).values for w in worths]
         same(model.shapley_shortcut(rows, rows[:3], groups), values)
         same(model.shapley_shortcut(rows, rows, groups)[:3], values)
 
@@ -146,7 +146,7 @@ def test_sixteen_players_agree_between_the_two_tree_paths_and_predicting():
     assert worths == pytest.approx(
         batched.BatchedModel.coalition_means(model, rows, rows[0], groups)
     )
-    values = Shapley(GivenGame(table.names, worths)).values
+    values = Shapley(StatedGame(table.names, worths)).values
     assert model.shapley_shortcut(rows, rows, groups)[0] == pytest.approx(values)
 
 

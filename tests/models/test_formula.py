@@ -2,8 +2,8 @@ from fractions import Fraction
 
 import pytest
 
+from iml_tutor.core.errors import TutorError
 from iml_tutor.data.table import Column
-from iml_tutor.errors import TutorError
 from iml_tutor.models.formula import Formula
 
 COLUMNS = [Column("a"), Column("b"), Column("sky", ("sun", "rain"))]

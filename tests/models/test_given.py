@@ -25,9 +25,9 @@ from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 import iml_tutor
 from iml_tutor import TutorError
-from iml_tutor.models.names import MODELS
+from iml_tutor.methods.registry import library_check
+from iml_tutor.models.builtin_names import MODELS
 from iml_tutor.models.trees import Trees
-from iml_tutor.reference.ask import library_check
 
 RANDOM, ROWS = np.random.default_rng(0), 130  # shap would keep only 100
 FLATS = pd.DataFrame(
@@ -164,7 +164,7 @@ def test_a_two_row_table_and_a_value_on_a_float32_threshold():
 
 
 def test_a_check_that_would_take_too_long_is_skipped_with_its_reason(monkeypatch):
-    monkeypatch.setattr("iml_tutor.reference.with_shap.MOST_PREDICTIONS_ASKED", 160)
+    monkeypatch.setattr("iml_tutor.methods.shapley.check.MOST_PREDICTIONS_ASKED", 160)
     check = iml_tutor.shapley(FLATS, lambda flats: flats.rooms).check()
     assert check.status == "skipped"
     assert "up to 10" in check.skipped_because

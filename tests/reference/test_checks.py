@@ -3,10 +3,10 @@ import pytest
 
 from iml_tutor.data.groups import grouped
 from iml_tutor.methods import shapley as shapley_module
-from iml_tutor.methods.prediction_games import BackgroundGame
-from iml_tutor.methods.shapley import Shapley
-from iml_tutor.models.names import MODELS
-from iml_tutor.reference.ask import library_check
+from iml_tutor.methods.registry import library_check
+from iml_tutor.methods.shapley.calculation import Shapley
+from iml_tutor.methods.shapley.prediction_games import BackgroundGame
+from iml_tutor.models.builtin_names import MODELS
 from iml_tutor.study import Study
 from tests.support import THREE_FEATURES, FunctionModel, table_of
 

@@ -7,27 +7,24 @@ import pandas as pd
 import pytest
 
 import iml_tutor
-from iml_tutor import further
+from iml_tutor.core.rules import Rule, total
+from iml_tutor.core.steps import Step
 from iml_tutor.course import results
 from iml_tutor.methods import (
     ale,
     all_rows,
     counterfactual,
-    fidelity,
     global_surrogate,
     importance,
     interactions,
     kernel,
-    regression,
     shapley,
     surrogate,
     tree_shap,
 )
+from iml_tutor.methods.registry import library_check
 from iml_tutor.models import fitted
-from iml_tutor.reference.ask import ASKED, library_check
 from iml_tutor.reference.check import Check
-from iml_tutor.rules import Rule, total
-from iml_tutor.steps import Step
 
 MODEL = ["--model", "tree", "--features", "season,year,weather,temp,humidity", "--background", 60]
 BOOSTED = ["--model", "boosting", *MODEL[2:]]
@@ -140,7 +137,9 @@ FAULTS = {
         "repeated draws count once": instead(
             kernel,
             "constrained_says",
-            lambda present, weights, says=kernel.constrained_says: says(present, weights**0),
+            lambda present, weights, says=kernel.constrained_pseudo_inverse: says(
+                present, weights**0
+            ),
         ),
         "a lost background row": A_LOST_ROW,
     },

@@ -32,7 +32,7 @@ class Learner:
 
     def send(self, key):
         # The pilot's own `press` waits for the processor to idle, which takes far longer.
-        self.app.post_message(events.Key(key, key if len(key) == 1 else None))
+        self.app.post_message(events.KeyHint(key, key if len(key) == 1 else None))
 
     async def press(self, *keys):
         for key in keys:
@@ -46,14 +46,14 @@ class Learner:
         await self.press("enter")
 
     async def open_page(self, lesson, title):
-        files = [file.id for file in self.app.desk.course.lessons()]
+        files = [file.id for file in self.app.shared.course.lessons()]
         await self.press("home", *["down"] * files.index(lesson), "enter", "j", "home")
         titles = [entry.title for entry in self.app.screen.entries]
         await self.press(*["down"] * titles.index(title), "enter")
 
     @property
-    def sheet(self):
-        return self.app.screen.sheet
+    def block_view(self):
+        return self.app.screen.block_view
 
     @property
     def screen_text(self):

@@ -1,6 +1,6 @@
 import threading
 
-from iml_tutor.display.reader import Reader
+from iml_tutor.course.reader import Reader
 from tests.tui.driving import in_event_loop, learner_at
 
 
@@ -9,11 +9,11 @@ async def test_back_undoes_next_even_when_keys_come_fast():
     async with learner_at() as learner:
         await learner.open_page("importance", "Shuffle the temperature")
         await learner.press("right")
-        place = learner.app.screen.spread
+        place = learner.app.screen.page_view
         await learner.pilot.press(*["right"] * 12, *["left"] * 12)
         await learner.settle()
-        spread = learner.app.screen.spread
-        assert (spread.page, spread.frame) == (place.page, place.frame)
+        page_view = learner.app.screen.page_view
+        assert (page_view.page, page_view.frame) == (place.page, place.frame)
         assert place.frame == 1
 
 
@@ -24,12 +24,12 @@ async def test_enter_leads_down_to_a_data_row_and_escape_comes_back():
         before, kinds = learner.screen_text, []
         for keys in [(), (), ("tab",), (), ()]:
             await learner.press(*keys)
-            kinds.append(learner.sheet.step.kind)
+            kinds.append(learner.block_view.step.kind)
             await learner.press("enter")
         assert kinds == ["phi", "weighted", "delta", "v", "prediction"]
         assert "taken from 2011-09-07" in learner.screen_text
         await learner.press("escape", "escape")
-        assert learner.sheet.step.kind == "v"
+        assert learner.block_view.step.kind == "v"
         await learner.press("escape", "escape", "escape")
         assert learner.screen_text == before
 
@@ -49,7 +49,7 @@ async def test_the_last_of_5120_contributions_is_reached_under_its_header():
     async with learner_at() as learner:
         await learner.open_page("shapley", "Every marginal contribution")
         await learner.press("end")
-        assert learner.sheet.step.id.startswith("v(season,year,holiday")
+        assert learner.block_view.step.id.startswith("v(season,year,holiday")
         assert "●●●●●●●●●+" in learner.screen_text
         assert "without" in learner.screen_text
 
@@ -58,17 +58,19 @@ async def test_the_last_of_5120_contributions_is_reached_under_its_header():
 async def test_the_theme_key_changes_the_ink_with_the_paper():
     async with learner_at() as learner:
         await learner.press("enter")
-        dark = next(iter(learner.sheet.render_line(0))).style
+        dark = next(iter(learner.block_view.render_line(0))).style
         await learner.press("t")
-        light = next(iter(learner.sheet.render_line(0))).style
+        light = next(iter(learner.block_view.render_line(0))).style
         assert sum(dark.color.triplet) > 500 > sum(dark.bgcolor.triplet)
         assert sum(light.color.triplet) < 300 < sum(light.bgcolor.triplet)
 
 
 @in_event_loop
 async def test_pages_are_made_off_the_ui_thread(monkeypatch):
-    threads, spread = set(), Reader.spread
-    monkeypatch.setattr(Reader, "spread", lambda r: threads.add(threading.get_ident()) or spread(r))
+    threads, page_view = set(), Reader.page_view
+    monkeypatch.setattr(
+        Reader, "spread", lambda r: threads.add(threading.get_ident()) or page_view(r)
+    )
     async with learner_at() as learner:
         await learner.press("enter", "right")
     assert threads

@@ -2,8 +2,8 @@ import pytest
 
 from iml_tutor.course.catalogue import Course
 from iml_tutor.course.lesson import Guess, Sum, parse_lesson
+from iml_tutor.course.lint import answers_to
 from iml_tutor.course.record import Record
-from iml_tutor.lint import answers_to
 from iml_tutor.tui.home import HomeScreen
 from tests.tui.driving import in_event_loop, learner_at
 

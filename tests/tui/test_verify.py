@@ -1,7 +1,7 @@
 from textual.events import Paste
 from textual.widgets import Tabs, TextArea
 
-from iml_tutor.exercises.filling import Form
+from iml_tutor.exercises.filling import ProblemFile
 from iml_tutor.tui.fill import FillApp
 from tests.tui.driving import Learner, in_event_loop, learner_at
 
@@ -49,7 +49,7 @@ async def test_a_problem_file_is_filled_in_and_keeps_all_else(tmp_path):
     text = '# A remark\nmethod = "game"\nplayers = ["A"]\nworth = "A"\n'
     text += '[answers]\n"phi( A )" = "" # mine\n'
     (tmp_path / "a.toml").write_text(text)
-    async with FillApp([Form(tmp_path / "a.toml")]).run_test() as pilot:
+    async with FillApp([ProblemFile(tmp_path / "a.toml")]).run_test() as pilot:
         learner = Learner(pilot)
         await learner.settle()
         await learner.press("7", "/", "ctrl+n")

@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 
 import numpy as np
 
+from iml_tutor.core.notation import Array
 from iml_tutor.data.groups import Group, owners_of
 from iml_tutor.models.fast.conditions import worths_from
 from iml_tutor.models.fast.cores import on_all_cores, slices
 from iml_tutor.models.model import Model, forced, grid_points
-from iml_tutor.notation import Array
 
 ROWS_PER_BATCH = 16_384
 PAIRS_PER_JOB = 131_072

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from iml_tutor.notation import Array
+from iml_tutor.core.notation import Array
 
 
 def words_for(rows: int) -> int:

@@ -11,20 +11,20 @@ from typing import TypeVar
 
 import numpy as np
 
+from iml_tutor.core.notation import Array
 from iml_tutor.models.fast.bitsets import packed, words_for
 from iml_tutor.models.fast.cores import on_all_cores, slices
 from iml_tutor.models.trees import LEAF, Trees, levels_below
-from iml_tutor.notation import Array
 
 R = TypeVar("R")
 AnswerSets = Callable[[Array, Array], Array]
 
-NODES_PER_PART = 50_000
+NODES_PER_BATCH = 50_000
 ROWS_PER_BLOCK = 2048
 MOST_BYTES_KEPT = 64 * 2**20
 
 
-class Part:
+class TreeBatch:
     """Some of the trees: few enough that their bitsets stay small."""
 
     def __init__(self, trees: Trees, answer_sets: AnswerSets, nodes: slice, owners: Array) -> None:
@@ -72,19 +72,19 @@ class Boxes:
 
     def __init__(self, trees: Trees, answer_sets: AnswerSets) -> None:
         self._trees, self._answer_sets = trees, answer_sets
-        self._kept: tuple[object, dict[tuple[int, int], tuple[Part, Array]]] = None, {}
+        self._kept: tuple[object, dict[tuple[int, int], tuple[TreeBatch, Array]]] = None, {}
 
     @cached_property
-    def _parts(self) -> list[slice]:
+    def _batches(self) -> list[slice]:
         roots, count = self._trees.roots, len(self._trees.yes)
         starts = roots[
-            np.searchsorted(roots, [s.start for s in slices(count, NODES_PER_PART)], "right") - 1
+            np.searchsorted(roots, [s.start for s in slices(count, NODES_PER_BATCH)], "right") - 1
         ]
         return [slice(start, end) for start, end in pairwise([*np.unique(starts), count])]
 
     def each(
         self,
-        work: Callable[[Part, Array, Array], R],
+        work: Callable[[TreeBatch, Array, Array], R],
         background: Array,
         owners: Sequence[int],
     ) -> Iterator[R]:
@@ -96,18 +96,20 @@ class Boxes:
         keep = len(self._trees.yes) * (len(background) / 8 + 4 * len(owners)) <= MOST_BYTES_KEPT
 
         def job(nodes: slice) -> list[R]:
-            part, results = None, []
+            batch, results = None, []
             for block in slices(len(background), ROWS_PER_BLOCK):
                 rows, place = background[block], (nodes.start, block.start)
                 if place in kept:
-                    part, passing = kept[place]
+                    batch, passing = kept[place]
                 else:
-                    part = part or Part(self._trees, self._answer_sets, nodes, np.array(owners))
-                    passing = part.passing(rows)
+                    batch = batch or TreeBatch(
+                        self._trees, self._answer_sets, nodes, np.array(owners)
+                    )
+                    passing = batch.passing(rows)
                     if keep:
-                        kept[place] = part, passing
-                results.append(work(part, rows, passing))
+                        kept[place] = batch, passing
+                results.append(work(batch, rows, passing))
             return results
 
-        for results in on_all_cores(job, self._parts, "Reading the trees", brief=True):
+        for results in on_all_cores(job, self._batches, "Reading the trees"):
             yield from results

@@ -8,7 +8,7 @@ from functools import cache
 
 import numpy as np
 
-from iml_tutor.notation import Array
+from iml_tutor.core.notation import Array
 
 MOST_PLAYERS_IN_TABLE = 11
 

@@ -1,50 +1,55 @@
 """Spreading work over all cores. Threads will do: NumPy and scikit-learn work outside the GIL."""
 
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextvars import copy_context
 from functools import cache
 from typing import Any, TypeVar
 
-from iml_tutor.progress import tracked
+from iml_tutor.core.progress import tracked
 
 T = TypeVar("T")
 R = TypeVar("R")
 
 
 @cache
-def _thread_pools() -> Any:
+def _native_threads() -> Any:
     from threadpoolctl import ThreadpoolController
 
     return ThreadpoolController()
 
 
 @cache
-def _standing_pool() -> ThreadPoolExecutor:
-    from joblib import cpu_count
-
-    return ThreadPoolExecutor(cpu_count())
+def _pool() -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(_cores())
 
 
-def on_all_cores(
-    work: Callable[[T], R], jobs: Sequence[T], doing: str, *, brief: bool = False
-) -> Iterator[R]:
-    """Results come in the order of the jobs, so sums do not depend on the machine.
+@cache
+def _cores() -> int:
+    from joblib import cpu_count  # it respects a container's limits
 
-    joblib looks for results every 10 ms, which is longer than `brief` jobs take.
-    """
+    return int(cpu_count())
+
+
+def on_all_cores(work: Callable[[T], R], jobs: Sequence[T], doing: str) -> Iterator[R]:
+    """Results come in the order of the jobs, so sums do not depend on the machine."""
     if len(jobs) <= 1:
         yield from map(work, jobs)
         return
-
-    from joblib import Parallel, delayed
-
     # A matrix product that starts threads of its own would only fight the other jobs for cores.
-    with _thread_pools().limit(limits=1, user_api="blas"):
-        if brief:
-            yield from tracked(_standing_pool().map(work, jobs), len(jobs), doing)
-        else:
-            parallel = Parallel(n_jobs=-1, backend="threading", return_as="generator")
-            yield from tracked(parallel(map(delayed(work), jobs)), len(jobs), doing)
+    with _native_threads().limit(limits=1, user_api="blas"):
+        yield from tracked(_in_order(work, jobs), len(jobs), doing)
+
+
+def _in_order(work: Callable[[T], R], jobs: Sequence[T]) -> Iterator[R]:
+    """Few jobs wait in the pool, so neither Ctrl-C nor another caller waits for all of them."""
+    waiting: deque[Future[R]] = deque()
+    for job in jobs:
+        waiting.append(_pool().submit(copy_context().run, work, job))
+        if len(waiting) > 2 * _cores():
+            yield waiting.popleft().result()
+    yield from (future.result() for future in waiting)
 
 
 def slices(count: int, most: int) -> list[slice]:

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from iml_tutor.core.notation import Array
 from iml_tutor.data.groups import Group, owners_of
 from iml_tutor.models.fast.bitsets import unpacked
-from iml_tutor.models.fast.boxes import Boxes, Part
+from iml_tutor.models.fast.boxes import Boxes, TreeBatch
 from iml_tutor.models.fast.conditions import worths_from
 from iml_tutor.models.fast.cores import slices
-from iml_tutor.notation import Array
 
 WORDS_AT_ONCE = 2**16  # fits a core's cache
 WORDS_SPLIT_AT_ONCE = 2**19  # splitting takes many short steps, so it pays to have more in each
@@ -24,18 +24,18 @@ def grid_sums(
     for column, axis in zip(columns, axes, strict=True):
         grid[: len(axis), column] = axis
 
-    def sums(part: Part, rows: Array, passing: Array) -> Array:
-        amounts: Array = np.empty(len(part.values))
+    def sums(batch: TreeBatch, rows: Array, passing: Array) -> Array:
+        amounts: Array = np.empty(len(batch.values))
         for leaves in slices(len(amounts), WORDS_AT_ONCE // passing.shape[1]):
-            inside = _through_all(part.gates[others, leaves], passing)
+            inside = _through_all(batch.gates[others, leaves], passing)
             amounts[leaves] = np.bitwise_count(inside) @ np.ones(inside.shape[1])
-        amounts *= part.values
+        amounts *= batch.values
 
-        gates = part.gates[list(columns)]
+        gates = batch.gates[list(columns)]
         if len(columns) == 1:  # leaves behind the same gate count at the same points
             amounts = np.bincount(gates[0], amounts)
             gates = np.arange(len(amounts))[None]
-        counting, points = np.flatnonzero(amounts), part.passing(grid)
+        counting, points = np.flatnonzero(amounts), batch.passing(grid)
         result = np.zeros([len(axis) for axis in axes])
         for some in slices(len(counting), WORDS_AT_ONCE // len(grid)):
             first, *second = (
@@ -54,16 +54,16 @@ def coalition_sums(boxes: Boxes, background: Array, row: Array, groups: Sequence
     and present if the background row is. With both outside, the leaf is out of reach."""
     bits = 1 << np.arange(len(groups))
 
-    def sums(part: Part, rows: Array, passing: Array) -> Array:
-        row_inside = part.passing(row[None])[:, 0].astype(bool).take(part.gates)
+    def sums(batch: TreeBatch, rows: Array, passing: Array) -> Array:
+        row_inside = batch.passing(row[None])[:, 0].astype(bool).take(batch.gates)
         absent = bits @ ~row_inside
-        must_pass, may_fail = part.gates * ~row_inside, part.gates * row_inside
+        must_pass, may_fail = batch.gates * ~row_inside, batch.gates * row_inside
         found = []
         for leaves in slices(len(absent), WORDS_SPLIT_AT_ONCE // passing.shape[1]):
             reaching = _through_all(must_pass[:, leaves], passing)
             leaf, present, counts = _by_failures(reaching, may_fail[:, leaves], passing)
             found.append(
-                (present, absent[leaves].take(leaf), part.values[leaves].take(leaf) * counts)
+                (present, absent[leaves].take(leaf), batch.values[leaves].take(leaf) * counts)
             )
         present, absent, amounts = map(np.concatenate, zip(*found, strict=True))
         return worths_from(present, absent, amounts, len(groups))

@@ -14,11 +14,11 @@ from math import comb
 import numpy as np
 from scipy.sparse import csr_array
 
+from iml_tutor.core.notation import Array
 from iml_tutor.data.groups import Group, owners_of
 from iml_tutor.models.fast.bitsets import unpacked
-from iml_tutor.models.fast.boxes import ROWS_PER_BLOCK, Boxes, Part
+from iml_tutor.models.fast.boxes import ROWS_PER_BLOCK, Boxes, TreeBatch
 from iml_tutor.models.fast.cores import slices
-from iml_tutor.notation import Array
 
 CELLS_AT_ONCE = 2**18
 MOST_PLAYERS_FOR_ALL_PATTERNS = 10  # past this, one leaf's rows show far fewer patterns than exist
@@ -27,27 +27,27 @@ MOST_PLAYERS_FOR_ALL_PATTERNS = 10  # past this, one leaf's rows show far fewer 
 def shapley_sums(boxes: Boxes, background: Array, rows: Array, groups: Sequence[Group]) -> Array:
     """Summed over the trees and the background rows. Shape (rows, groups)."""
 
-    def sums(part: Part, block: Array, passing: Array) -> Array:
+    def sums(batch: TreeBatch, block: Array, passing: Array) -> Array:
         result = np.zeros((len(rows), len(groups)))
         for some in slices(len(rows), ROWS_PER_BLOCK):
             explained = rows[some]
-            its_own = None if np.array_equal(explained, block) else part.passing(explained)
-            for players, leaves in _alike_leaves(part, max(len(block), len(explained))):
-                gates = part.gates[np.ix_(players, leaves)]
+            its_own = None if np.array_equal(explained, block) else batch.passing(explained)
+            for players, leaves in _alike_leaves(batch, max(len(block), len(explained))):
+                gates = batch.gates[np.ix_(players, leaves)]
                 behind = _patterns(passing, gates, len(block))
                 ahead = behind if its_own is None else _patterns(its_own, gates, len(explained))
-                result[some, players] += _shares(behind, ahead, part.values[leaves], len(players))
+                result[some, players] += _shares(behind, ahead, batch.values[leaves], len(players))
         return result
 
     return np.asarray(sum(boxes.each(sums, background, owners_of(groups))))
 
 
-def _alike_leaves(part: Part, rows: int) -> Iterator[tuple[Array, Array]]:
+def _alike_leaves(batch: TreeBatch, rows: int) -> Iterator[tuple[Array, Array]]:
     """Batches of leaves whose paths ask about the same players, with those players."""
-    asked = (1 << np.arange(len(part.gates))) @ (part.gates > 0)
+    asked = (1 << np.arange(len(batch.gates))) @ (batch.gates > 0)
     order = np.argsort(asked, kind="stable")
     for leaves in np.split(order, np.flatnonzero(np.diff(asked[order])) + 1):
-        players = np.flatnonzero(part.gates[:, leaves[0]])
+        players = np.flatnonzero(batch.gates[:, leaves[0]])
         if count := len(players):  # a tree of one leaf gives nobody anything
             most = CELLS_AT_ONCE // max(rows, count * 2**count // 2)
             for some in slices(len(leaves), most if count <= MOST_PLAYERS_FOR_ALL_PATTERNS else 1):

@@ -1,0 +1,105 @@
+"""A question on its page, with the latest word on it: a verdict, a hint, or the worked step."""
+
+from collections.abc import Sequence
+
+from iml_tutor.core.notation import decimals_for, rounded
+from iml_tutor.core.steps import OnDemand, Step
+from iml_tutor.course.attempt import Attempt
+from iml_tutor.course.judging import Verdict, options
+from iml_tutor.course.lesson import Choice, Guess, Sum
+from iml_tutor.course.sandbox import Value
+from iml_tutor.render.blocks.equation import Equation
+from iml_tutor.render.blocks.prose import inline
+from iml_tutor.render.blocks.text import Paragraph, faint
+from iml_tutor.render.cells import Block, Cell, Line, Room
+
+
+class Masked(Block):
+    """Another block, with a question mark wherever one step's value would stand."""
+
+    def __init__(self, block: Block, step: Step) -> None:
+        self.block, self.step = block, step
+        self.stretches, self.has_header = block.stretches, block.has_header
+        self.binds_to_next = block.binds_to_next
+
+    def lines(self, room: Room) -> Sequence[Line]:
+        lines = self.block.lines(room)
+        return OnDemand(len(lines), lambda index: list(map(self._masked, lines[index])))
+
+    def _masked(self, cell: Cell) -> Cell:
+        is_it = cell.step and (cell.step.id, cell.step.value) == (self.step.id, self.step.value)
+        return Cell("?".center(len(cell.text)), "lit") if is_it else cell
+
+
+def asked_step(attempt: Attempt) -> Step | None:
+    question = attempt.question
+    key = attempt.results.number(question.answer) if isinstance(question, Sum) else None
+    return key.step if isinstance(key, Value) else None
+
+
+def question_blocks(attempt: Attempt) -> list[Block]:
+    question, word = attempt.question, _latest_word(attempt)
+    ask = Paragraph(Cell("? ", "heading"), *_text(attempt, question.ask, "bold"), indent=2)
+    ask.binds_to_next = True
+    if isinstance(question, Sum):
+        return [ask, *word]
+    said = attempt.verdict and attempt.verdict.said
+    if attempt.shown and not said and isinstance(question, Choice):
+        said = next(iter(question.right))
+    listed: list[Block] = []
+    for number, text in enumerate(options(question), 1):
+        cells = [
+            Cell(f"  {number}  ", "heading"),
+            *_text(attempt, text, ("lit" if text == said else "")),
+        ]
+        clickable = (cell._replace(key=str(number)) for cell in cells)
+        listed.append(Paragraph(*clickable, indent=5, tight=True))
+    return [ask, *listed, *word]
+
+
+def _text(attempt: Attempt, markdown: str, style: str = "") -> Line:
+    return inline(*attempt.results.filled_in(markdown), style)
+
+
+def _latest_word(attempt: Attempt) -> list[Block]:
+    question, verdict = attempt.question, attempt.verdict
+    if isinstance(question, Guess):
+        return [Paragraph(faint("  Noted. We will come back to it."))] if verdict else []
+    if verdict and verdict.right:
+        why = _text(attempt, verdict.why)
+        return [Paragraph(Cell("✓ Right. ", "bold good"), *why, indent=2)]
+    if verdict:
+        lead = f"✗ Not {verdict.said}. " if isinstance(question, Sum) else "✗ No. "
+        why = _text(attempt, verdict.why) if verdict.why else [Cell(_likely_cause(verdict))]
+        return [Paragraph(Cell(lead, "bold bad"), *why, indent=2)]
+    if attempt.shown:
+        return _worked(attempt)
+    if attempt.hints:
+        lead = f"Hint {attempt.hints} of {len(question.hints) + 1}. "
+        hint = _text(attempt, question.hints[attempt.hints - 1])
+        return [Paragraph("  ", Cell(lead, "bold up"), *hint, indent=2)]
+    return []
+
+
+def _likely_cause(verdict: Verdict) -> str:
+    """As `verify` would say it, but without the true value: the learner can try again."""
+    mark = verdict.mark
+    if mark and mark.diagnosis:
+        mistakes = mark.diagnosis.mistakes
+        causes = ", or if ".join(mistake.what for mistake in mistakes[:2])
+        return f"You get that if {causes}. {mistakes[0].remedy}"
+    if mark and mark.is_close:
+        return "It is close. Check the last digits, or type the whole sum."
+    return "Try again, or press h for a hint."
+
+
+def _worked(attempt: Attempt) -> list[Block]:
+    question, step, lead = attempt.question, asked_step(attempt), "The answer. "
+    if isinstance(question, Sum) and step is None:
+        key = attempt.results.number(question.answer)
+        lead = f"The answer: {rounded(key, decimals_for([key]))}. "
+    why = Paragraph("  ", Cell(lead, "bold up"), *_text(attempt, attempt.why), indent=2)
+    if step is None or step.rule is None:
+        return [why]
+    why.binds_to_next = True
+    return [why, Equation(step, symbols=False)]

@@ -1,0 +1,152 @@
+"""A learner's place in a lesson, and what is on show there."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+from iml_tutor.core.errors import TutorError
+from iml_tutor.course.attempt import Attempt
+from iml_tutor.course.judging import options
+from iml_tutor.course.lesson import Guess, Lesson, Page, Sum
+from iml_tutor.course.question_blocks import Masked, asked_step, question_blocks
+from iml_tutor.course.record import Record
+from iml_tutor.course.results import Results
+from iml_tutor.course.scenes import frames
+from iml_tutor.render.blocks.prose import prose
+from iml_tutor.render.blocks.text import Heading
+from iml_tutor.render.cells import Block, Frames
+from iml_tutor.render.scene import Show
+
+
+@dataclass(frozen=True)
+class Asking:
+    """What the question on show wants from the keyboard."""
+
+    options: int  # none, if it wants a number
+    is_open: bool
+    is_guess: bool
+    has_reply: bool
+
+
+@dataclass(frozen=True)
+class PageView:
+    """One frame of one page."""
+
+    page: int
+    pages: int
+    frame: int
+    frames: int
+    blocks: Sequence[Block]
+    awaited_checks: Sequence[str]
+    asking: Asking | None
+
+
+class Reader:
+    def __init__(self, lesson: Lesson, record: Record) -> None:
+        self.lesson, self.record = lesson, record
+        self.results = Results(
+            lesson, lambda id: record.said(lesson.head.id, "guessed").get(id, "")
+        )
+        titles, left_at = [page.title for page in lesson.pages], record.place(lesson.head.id).page
+        self.page, self.frame = titles.index(left_at) if left_at in titles else 0, 0
+        self._parts: dict[int, list[Frames]] = {}
+        self._attempts = {
+            number: Attempt(page.question, self.results, record, lesson.head.id)
+            for number, page in enumerate(lesson.pages)
+            if page.question
+        }
+
+    def move(self, by: int) -> bool:
+        """One frame on (1) or back (-1). False if the lesson ends there."""
+        if 0 <= self.frame + by < self._frame_count():
+            self.frame += by
+            return True
+        if not self.turn_to(self.page + by):
+            return False
+        if by < 0:
+            self.frame = self._frame_count() - 1
+        return True
+
+    def turn_to(self, page: int) -> bool:
+        if not 0 <= page < len(self.lesson.pages):
+            return False
+        self.page, self.frame = page, 0
+        return True
+
+    @property
+    def attempt(self) -> Attempt | None:
+        """A page's question comes with its last frame."""
+        return self._attempts.get(self.page) if self.frame == self._frame_count() - 1 else None
+
+    def answer(self, text: str) -> None:
+        if attempt := self.attempt:
+            attempt.answer(text)
+            if isinstance(attempt.question, Guess):  # later pages may recall it
+                self._parts = {self.page: self._page_parts()}
+
+    def hint(self) -> None:
+        if attempt := self.attempt:
+            attempt.hint()
+
+    def page_view(self) -> PageView:
+        pages, awaited = self.lesson.pages, self._awaited_checks()
+        opening = next(iter(pages[self.page].parts), None)
+        blocks: list[Block] = [Heading(pages[self.page].title)]
+        # Prose may follow the title at once; a table, a quote or a question needs air.
+        blocks[0].binds_to_next = isinstance(opening, str) and not opening.startswith(("|", ">"))
+        for part in self._page_parts():
+            blocks += part[min(self.frame, len(part) - 1)]
+        coming = self._attempts.get(self.page)
+        if coming and coming.is_open and (step := asked_step(coming)):
+            blocks = [Masked(block, step) for block in blocks]
+        asking = None
+        if attempt := self.attempt:
+            blocks += question_blocks(attempt)
+            question = attempt.question
+            count = 0 if isinstance(question, Sum) else len(options(question))
+            replied = bool(attempt.verdict or attempt.hints)
+            asking = Asking(count, attempt.is_open, isinstance(question, Guess), replied)
+        count = self._frame_count()
+        return PageView(self.page, len(pages), self.frame, count, blocks, awaited, asking)
+
+    def contents(self) -> list[tuple[str, bool | None]]:
+        """Each page's title, and whether its question has been solved, if it has one."""
+        marked = {
+            n: a.solved for n, a in self._attempts.items() if not isinstance(a.question, Guess)
+        }
+        return [(page.title, marked.get(n)) for n, page in enumerate(self.lesson.pages)]
+
+    def prepare(self) -> None:
+        """Does the slow work ahead of the learner."""
+        for name in self.results.names:
+            list(self.results.calculation(name).steps("none"))
+
+    def rehearse(self) -> None:
+        """Makes each page once and drops it, so that what it needs is cached. Faults can wait."""
+        for page in self.lesson.pages:
+            with suppress(TutorError):
+                self._parts_of(page)
+
+    def _awaited_checks(self) -> list[str]:
+        shows = [part for part in self.lesson.pages[self.page].parts if isinstance(part, Show)]
+        return [s.of for s in shows if s.view == "check" and s.of not in self.results.checks]
+
+    def _frame_count(self) -> int:
+        return max(map(len, self._page_parts()), default=1)
+
+    def _page_parts(self) -> list[Frames]:
+        if self.page in self._parts:
+            return self._parts[self.page]
+        complete = not self._awaited_checks()
+        parts = self._parts_of(self.lesson.pages[self.page])
+        if complete:
+            self._parts[self.page] = parts
+        return parts
+
+    def _parts_of(self, page: Page) -> list[Frames]:
+        for claim in page.claims:
+            self.results.insist(claim)
+        return [
+            [prose(*self.results.filled_in(p))] if isinstance(p, str) else frames(self.results, p)
+            for p in page.parts
+        ]

@@ -1,0 +1,1 @@
+"""Calculations that lessons show, and that explain no model."""

@@ -1,1 +1,0 @@
-"""What results look like, for the command line and the app alike."""

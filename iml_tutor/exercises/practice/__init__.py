@@ -1,1 +1,0 @@
-"""Fresh problems, drawn from bike days."""

@@ -1,0 +1,51 @@
+"""What a problem states, laid out before its solution or its blanks."""
+
+from iml_tutor.exercises.problem import Problem
+from iml_tutor.methods.parts import Statement
+from iml_tutor.models.formula import Formula
+from iml_tutor.models.model import Model
+from iml_tutor.models.trees import Trees
+from iml_tutor.render.blocks.data_table import table_listing
+from iml_tutor.render.blocks.text import Facts, Heading
+from iml_tutor.render.blocks.tree_outline import can_be_drawn, tree_outline
+from iml_tutor.render.cells import Block
+
+
+def title_of(problem: Problem) -> str:
+    return f"{problem.title}: {problem.format.title}" if problem.title else problem.format.title
+
+
+def _stated(problem: Problem) -> Statement:
+    return problem.format.statement(problem.calculation, problem.entries)
+
+
+def _about_model(model: Model | None) -> dict[str, str]:
+    return {"Model": model.text if isinstance(model, Formula) else "a tree"} if model else {}
+
+
+def facts_of(problem: Problem) -> dict[str, str]:
+    stated = _stated(problem)
+    return _about_model(stated.model) | stated.facts
+
+
+def full_statement(problem: Problem) -> list[Block]:
+    stated = _stated(problem)
+    blocks: list[Block] = [Heading(title_of(problem), top=True), Facts(facts_of(problem))]
+    if isinstance(stated.model, Trees) and can_be_drawn(stated.model):
+        blocks.append(tree_outline(stated.model, samples=False))
+    return [*blocks, table_listing(stated.table)] if stated.table else blocks
+
+
+def brief_statement(problem: Problem) -> list[Block]:
+    """All that is needed to work the problem, in as few lines as will hold it."""
+    stated, blocks = _stated(problem), list[Block]()
+    if isinstance(stated.model, Trees):
+        blocks.append(tree_outline(stated.model, samples=False, compact=True))
+    if listing := stated.listing or (stated.table and table_listing(stated.table)):
+        blocks.append(listing)
+    if facts := _about_model(stated.model) | (
+        stated.facts if stated.brief is None else stated.brief
+    ):
+        blocks.insert(0, Facts(facts))
+        blocks[0].binds_to_next = len(blocks) > 1
+    return blocks

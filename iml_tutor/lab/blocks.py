@@ -1,0 +1,36 @@
+"""What the lab shows of an experiment."""
+
+from iml_tutor.lab.experiment import LAB_METHODS, Experiment
+from iml_tutor.methods.registry import METHODS
+from iml_tutor.reference.check import Check
+from iml_tutor.render.blocks.text import Paragraph, faint
+from iml_tutor.render.cells import Block, Cell
+from iml_tutor.render.comparison import sign_of
+
+
+def tabs(experiment: Experiment) -> Block:
+    """The first three methods have a key each, and the fourth key goes through the others."""
+    names = LAB_METHODS
+    titles = [METHODS[name].title for name in names[:3]]
+    place = min(names.index(experiment.method), 3)
+    titles.append(METHODS[experiment.method].title if place == 3 else "More")
+    cells = [
+        Cell(f" {n + 1} {title} ", "lit" if n == place else "faint", key=str(n + 1))
+        for n, title in enumerate(titles)
+    ]
+    return Paragraph(*cells)
+
+
+def class_line(experiment: Experiment) -> list[Block]:
+    table, explained = experiment.study.table, experiment.study.explained_class()
+    if explained is None or not METHODS[experiment.method].views.is_about_one_class:
+        return []
+    return [Paragraph(faint(f"the probability of {table.classes[explained]}"), tight=True)]
+
+
+def footing(experiment: Experiment, check: Check | None) -> list[Block]:
+    verdict = faint("– The library is about to check this …")
+    if check:
+        sign = sign_of(check)
+        verdict = Cell(f"{sign.text}{check.library}: {check.status}", sign.style, key="c")
+    return [Paragraph(verdict, tight=True), Paragraph(Cell(experiment.command, "code"), indent=2)]

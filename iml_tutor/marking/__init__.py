@@ -1,0 +1,1 @@
+"""Reading typed numbers, tables and trees, and marking answers, for any method."""

@@ -1,0 +1,110 @@
+"""The fields of the hand-calculation form: from text, much as it stands on a page, to entries."""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
+
+from iml_tutor.core.errors import TutorError
+from iml_tutor.data.markdown import is_markdown, markdown_rows
+from iml_tutor.marking.read_tree import DEEPEST_TREE
+
+
+class FormField(NamedTuple):
+    label: str
+    hint: str
+    example: str
+    read: Callable[[str], dict[str, Any]]
+    lines: int = 1
+
+
+def typed_lines(text: str) -> list[str]:
+    return [line.strip() for line in text.splitlines() if line.strip()]
+
+
+def typed_values(text: str) -> list[str]:
+    """Parted by the clearest mark there is, so that 1,5; 2,5 is two numbers."""
+    mark = next((mark for mark in (";", ", ", ",") if mark in text), None)
+    return [value.strip() for value in text.split(mark) if value.strip()]
+
+
+def typed_pairs(parts: list[str], example: str) -> Iterator[tuple[str, str]]:
+    for part in parts:
+        name, equals, value = part.rpartition("=")
+        if not equals:
+            raise TutorError(f"{part!r} has no =. Write it like {example}.")
+        yield name.strip(), value.strip()
+
+
+def once_each(pairs: Iterator[tuple[str, Any]]) -> dict[str, Any]:
+    entries: dict[str, Any] = {}
+    for name, value in pairs:
+        if name in entries:
+            raise TutorError(f"{name} is given twice. Keep one.")
+        entries[name] = value
+    return entries
+
+
+def _table(text: str) -> dict[str, Any]:
+    lines = typed_lines(text)
+    if is_markdown(lines):
+        cells = list(markdown_rows(line for line in lines if "|" in line))
+    else:
+        mark = next((mark for mark in "\t;|," if mark in lines[0]), None)
+        cells = [[cell.strip() for cell in line.strip("|").split(mark)] for line in lines]
+    return {"columns": cells[0], "rows": cells[1:]}
+
+
+def _instance(text: str) -> dict[str, Any]:
+    return {"instance": once_each(typed_pairs(re.split(r"[,;]\s*(?=[^,;=]+=)", text), "a = 3"))}
+
+
+def typed_grid(text: str) -> dict[str, Any]:
+    pairs = typed_pairs(typed_lines(text), "a = 1, 2, 3")
+    return {"grid": once_each((name, typed_values(values)) for name, values in pairs)}
+
+
+def typed_tree(text: str) -> dict[str, Any]:
+    """A question is followed by its two branches; yes comes first unless they say otherwise."""
+    lines = iter(typed_lines(text))
+
+    def node(depth: int) -> tuple[str, dict[str, Any]]:
+        line = next(lines, None)
+        if line is None or depth > DEEPEST_TREE:
+            raise TutorError(f"Each question needs two branches, at most {DEEPEST_TREE} deep.")
+        label = re.match(r"(?i)(yes|no)\b:?\s*", line)
+        answer, content = (label[1].lower(), line[label.end() :]) if label else ("", line)
+        if re.search("[<>=≤≥]", content) and not re.search("(?i)samples?", content):
+            (first_answer, first), (_, second) = node(depth + 1), node(depth + 1)
+            yes, no = (second, first) if first_answer == "no" else (first, second)
+            return answer, {"split": content, "yes": yes, "no": no}
+        leaf = re.fullmatch(r"(?i)(\S+?),?(?:\s+\(?(\S+?)(?:\s*samples?)?\)?)?", content)
+        if not leaf:
+            raise TutorError(
+                f"{line!r} is neither a question (X <= 100) nor a leaf (20, 4 samples)."
+            )
+        return answer, {"value": leaf[1]} | ({"samples": leaf[2]} if leaf[2] else {})
+
+    _, root = node(0)
+    if extra := next(lines, None):
+        raise TutorError(f"The tree is complete before {extra!r}. Check its branches.")
+    return {"tree": root}
+
+
+def _model(text: str) -> dict[str, Any]:
+    return typed_tree(text) if re.search(r"(?im)^\s*(yes|no)\b", text) else {"model": text}
+
+
+_ROWS = "size  floor  garden\n40    1      0\n60    3      0\n80    1      1\n100   2      0"
+TABLE_FIELD = FormField("Table", "The names of the columns, then one row a line.", _ROWS, _table, 5)
+MODEL_FIELD = FormField(
+    "Model",
+    "A formula; or a tree, with its branches marked yes: and no:.",
+    "100 + 2*size + size*garden",
+    _model,
+    2,
+)
+
+
+EXPLAIN_FIELD = FormField(
+    "Explain", "The values of the row to explain.", "size = 90, floor = 2, garden = 1", _instance
+)

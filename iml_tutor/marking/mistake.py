@@ -1,0 +1,34 @@
+"""A known mistake is the same calculation with one part swapped."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeAlias
+
+from iml_tutor.core.errors import TutorError
+from iml_tutor.core.steps import Calculation, Step
+
+
+@dataclass(eq=False)
+class Mistake:
+    name: str
+    what: str
+    """Finishes the sentence "You get this number if …"."""
+    remedy: str
+    make: Callable[[], Calculation]
+    long_shot: bool = False
+    """One of so many variants that it could fit by chance. It must fit all like answers."""
+
+    @cached_property
+    def _calculation(self) -> Calculation:
+        return self.make()
+
+    def step(self, step_id: str) -> Step | None:
+        """None where the mistake leads to no such step, or to no number for it."""
+        try:
+            return self._calculation[step_id]
+        except (TutorError, ZeroDivisionError):
+            return None
+
+
+MistakesOf: TypeAlias = Callable[[Calculation], list[Mistake]]

@@ -1,0 +1,215 @@
+"""Accumulated local effects: move each row across its own small interval, average, and add up.
+
+From Apley and Zhu, "Visualizing the effects of predictor variables in black box supervised
+learning models", 2020.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from iml_tutor.core.errors import TutorError
+from iml_tutor.core.ids import Address, Term, step_id
+from iml_tutor.core.notation import Array, counted, decimals_for
+from iml_tutor.core.rules import Rule, difference, mean, total
+from iml_tutor.core.steps import Calculation, Detail, OnDemand, Step, made
+from iml_tutor.data.table import GAP, Table
+from iml_tutor.methods.pdp.calculation import PartialDependence
+from iml_tutor.models.model import Model, forced
+from iml_tutor.models.prediction_steps import HAND_SIZED_ROWS, data_row, plain_predictions
+
+halfway = Rule(lambda pair: (pair[0] + pair[1]) / 2, "({0} + {1}) / 2")
+
+
+def quantile_edges(table: Table, column: int, intervals: int) -> Array:
+    """Real values, with about as many rows between any two."""
+    values = np.sort(table.codes[~np.isnan(table.codes[:, column]), column])
+    ranks = -(-np.arange(intervals + 1) * len(values) // intervals)
+    return np.unique(values[np.maximum(ranks - 1, 0)]) if len(values) else values
+
+
+class Ale(Calculation):
+    """Interval k runs from edge k − 1 to edge k. A row on an edge is in the lower interval."""
+
+    method = "ale"
+    stages = (
+        "prediction",
+        "ice",
+        "pd",
+        "effect",
+        "local",
+        "accumulated",
+        "height",
+        "centre",
+        "ale",
+    )
+
+    def __init__(self, model: Model, table: Table, column: int, edges: Array) -> None:
+        self.model, self.column, self.edges = model, column, edges
+        self.feature = feature = table.columns[column]
+        if feature.categories or len(edges) < 2:
+            raise TutorError(f"ALE needs numbers that vary, which {feature.name} is not. Use pdp.")
+        if feature.is_gap(edges).any():
+            raise TutorError("A gap cannot be the edge of an interval. Use pdp to force one.")
+        cells = table.codes[:, column]
+        self.gap_rows = table.with_rows(np.flatnonzero(feature.is_gap(cells)))
+        """They lie in no interval."""
+        self.table = table.with_rows(np.flatnonzero((edges[0] <= cells) & (cells <= edges[-1])))
+        self.intervals = np.maximum(edges.searchsorted(self.table.codes[:, column]), 1)
+        self.members = [np.flatnonzero(self.intervals == k) for k in range(len(edges))]
+        for k in range(1, len(edges)):
+            if not len(self.members[k]):
+                raise TutorError(f"No row has {self._span(k)}. Use fewer, wider intervals.")
+
+    @cached_property
+    def effects(self) -> Array:
+        """For each row, the prediction at its interval's upper edge minus that at the lower."""
+        rows, edges = self.table.codes, self.edges[:, None]
+        upper = self.model.predict_batch(forced(rows, [self.column], edges[self.intervals]))
+        lower = self.model.predict_batch(forced(rows, [self.column], edges[self.intervals - 1]))
+        return np.asarray(difference([upper, lower]))
+
+    @cached_property
+    def values(self) -> Array:
+        """At each edge: the local effects so far, shifted so that the mean row is at 0."""
+        local = [mean(self.effects[rows]) for rows in self.members[1:]]
+        heights = np.cumsum([0 * local[0], *local])
+        centre = mean(halfway([heights[self.intervals - 1], heights[self.intervals]]))
+        return np.asarray(heights - centre)
+
+    @cached_property
+    def dependence(self) -> PartialDependence:
+        """At each edge, and then at a gap if there are any."""
+        axis = np.append(self.edges, np.nan) if len(self.gap_rows) else self.edges
+        return PartialDependence(self.model, self.table, [self.column], [axis])
+
+    @cached_property
+    def decimals(self) -> int:
+        return decimals_for(self.values)
+
+    def _at(self, edge: int) -> Term:
+        return Term(self.feature.name, self.feature.text(self.dependence.axes[0][edge]))
+
+    def _span(self, k: int) -> str:
+        if k == len(self.edges):
+            return f"{self.feature.name} = {GAP}"
+        return f"{self.feature.name} from {self._at(k - 1).value} to {self._at(k).value}"
+
+    def effect(self, row: int) -> Step:
+        k, label = self.intervals[row], self.table.labels[row]
+        inputs = [self._predictions(edge)[row] for edge in (k, k - 1)]
+        meaning = f"the effect for {self.table.row_noun} {label}: its change with {self._span(k)}"
+        shown = data_row(self.table, row)
+        return made(
+            step_id("effect", label),
+            meaning,
+            difference,
+            inputs,
+            inputs[0].decimals,
+            row=shown,
+            signed=True,
+        )
+
+    @cached_property
+    def _predictions(self) -> Callable[[int], Sequence[Step]]:
+        """At an edge. Only the latest are kept, as each holds a number for every row."""
+        return lru_cache(maxsize=16)(lambda edge: self.dependence.predictions((edge,)))
+
+    def local(self, k: int) -> Step:
+        rows = self.members[k]
+        count = counted(len(rows), self.table.row_noun)
+        meaning = f"the local effect of {self._span(k)}: the mean over its {count}"
+        effects = OnDemand(len(rows), lambda index: self.effect(int(rows[index])))
+        value = mean(self.effects[rows])
+        return Step(
+            step_id("local", self._at(k)), meaning, value, self.decimals, mean, effects, signed=True
+        )
+
+    def accumulated(self, edge: int) -> Step:
+        name, value = step_id("accumulated", self._at(edge)), self.values[edge] - self.values[0]
+        if not edge:
+            return Step(name, "the lowest edge, where the sum starts", value, self.decimals)
+        meaning = f"the local effects up to {self._at(edge).value}, added up"
+        return Step(
+            name, meaning, value, self.decimals, total, OnDemand(edge, lambda k: self.local(k + 1))
+        )
+
+    def height(self, row: int) -> Step:
+        inputs = [self.accumulated(self.intervals[row] - back) for back in (1, 0)]
+        name, meaning = (
+            step_id("height", self.table.labels[row]),
+            "the sum, halfway through this row's interval",
+        )
+        return made(
+            name, meaning, halfway, inputs, self.decimals + 1, row=data_row(self.table, row)
+        )
+
+    @cached_property
+    def centre(self) -> Step:
+        heights = OnDemand(len(self.table), self.height)
+        return Step(
+            "centre", "the mean height of the rows", -self.values[0], self.decimals, mean, heights
+        )
+
+    def ale(self, edge: int) -> Step:
+        meaning = f"the accumulated local effect at {self._at(edge).value}, against the mean row"
+        inputs = [self.accumulated(edge), self.centre]
+        return made(
+            step_id("ale", self._at(edge)), meaning, difference, inputs, self.decimals, signed=True
+        )
+
+    def real_mean(self, k: int | None) -> Step:
+        """The mean prediction of an interval's rows as they are, or of all intervals' rows.
+
+        After the last interval come the rows with a gap.
+        """
+        if k == len(self.edges):
+            rows = self.gap_rows
+        else:
+            rows = self.table if k is None else self.table.with_rows(self.members[k])
+        inputs = plain_predictions(self.model, rows)
+        name = "base" if k is None else step_id("group_mean", self._at(k))
+        meaning = f"the mean prediction over the {rows.size}" + (
+            f" with {self._span(k)}" if k else ""
+        )
+        value = mean(self.model.predict_batch(rows.codes))
+        return Step(name, f"{meaning}, as they are", value, self.decimals, mean, inputs)
+
+    @property
+    def names(self) -> Sequence[str]:
+        return [self.feature.name]
+
+    @property
+    def hand_sized(self) -> bool:
+        return len(self.table) <= HAND_SIZED_ROWS
+
+    def steps(self, detail: Detail = "all") -> Iterator[Step]:
+        for k in range(1, len(self.edges)) if detail != "none" else ():
+            for effect in self.local(k).inputs if detail == "all" else ():
+                yield from (*effect.inputs, effect)
+            yield from (self.local(k), self.accumulated(k))
+        yield self.centre
+        yield from map(self.ale, range(len(self.edges)))
+
+    def locate(self, address: Address) -> Step | None:
+        match address:
+            case ("ale" | "accumulated" | "local" | "group_mean" as kind, terms, None):
+                point = self.dependence.point(terms)
+                if point == (len(self.edges),) and kind != "group_mean":
+                    return None
+                if point and (point[0] or kind in ("ale", "accumulated")):
+                    make = self.real_mean if kind == "group_mean" else getattr(self, kind)
+                    return make(point[0])
+                return None
+            case ("effect" | "height" as kind, [row], None):
+                return (self.effect if kind == "effect" else self.height)(
+                    self.table.row_index(row.name)
+                )
+            case ("prediction", [row], None):
+                if row.name in self.gap_rows.labels:
+                    return self.real_mean(len(self.edges)).inputs[self.gap_rows.row_index(row.name)]
+                return self.real_mean(None).inputs[self.table.row_index(row.name)]
+            case ("centre" | "base" as kind, [], None):
+                return self.centre if kind == "centre" else self.real_mean(None)
+        return self.dependence.locate(address)

@@ -1,0 +1,35 @@
+"""Accumulated local effects, put together from scikit-learn's partial dependence."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from iml_tutor.methods.ale.calculation import Ale
+from iml_tutor.methods.pdp.calculation import PartialDependence
+from iml_tutor.methods.pdp.check import check as check_dependence
+from iml_tutor.reference.check import Check
+
+LIBRARY = "scikit-learn"
+
+
+def check(ale: Ale) -> Check:
+    """An interval's local effect is the rise of its own rows' partial dependence across it."""
+    cells, edges = ale.table.codes[:, ale.column].astype(float), range(len(ale.edges))
+    intervals = pd.cut(cells, ale.edges.astype(float), labels=False, include_lowest=True)
+    parts = (ale.table.with_rows(np.flatnonzero(intervals == k)) for k in edges[:-1])
+    checks = [
+        check_dependence(PartialDependence(ale.model, rows, [ale.column], [ale.edges[k : k + 2]]))
+        for k, rows in enumerate(parts)
+    ]
+    rises = np.array([check.theirs[1] - check.theirs[0] for check in checks])
+    heights = np.append(0, rises.cumsum())
+    centre = np.average(heights[1:] - rises / 2, weights=np.bincount(intervals))
+    ours = [*map(ale.local, edges[1:]), *map(ale.accumulated, edges[1:])]
+    return replace(
+        checks[0],
+        ours=[*ours, ale.centre, *map(ale.ale, edges)],
+        theirs=np.hstack([rises, heights[1:], centre, heights - centre]),
+        note="It was asked interval by interval, for the rows in each.",
+        scale=max(float(np.abs(check.theirs).max()) for check in checks),
+    )

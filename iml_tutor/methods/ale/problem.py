@@ -1,0 +1,43 @@
+"""Accumulated local effects as a problem to work by hand."""
+
+import numpy as np
+
+from iml_tutor.core.errors import TutorError, at
+from iml_tutor.marking.entries import Entries, as_table
+from iml_tutor.marking.read_model import MODEL_KEYS, read_model
+from iml_tutor.marking.read_table import codes_of, read_table
+from iml_tutor.methods.ale.calculation import Ale
+from iml_tutor.methods.parts import ProblemFormat, Statement
+
+
+def read(entries: Entries) -> Ale:
+    table = read_table(entries)
+    model = read_model(entries, table)
+    with at("grid"):
+        grid = as_table(entries["grid"], "{ a = [0, 5] }")
+        if len(grid) != 1:
+            raise TutorError("Give the edges of one feature's intervals.")
+        ((name, edges),) = grid.items()
+        column = table.column_index(name)
+        ale = Ale(model, table, column, np.unique(codes_of(table.columns[column], edges)))
+        if len(ale.table) < len(table):
+            raise TutorError("Some rows lie outside these edges. Widen the outer ones.")
+    return ale
+
+
+def statement(ale: Ale, entries: Entries) -> Statement:
+    edges = ", ".join(map(ale.feature.text, ale.edges))
+    return Statement({"Edges": f"{ale.feature.name} = {edges}"}, ale.model, ale.table)
+
+
+FORMATS = {
+    "ale": ProblemFormat(
+        "Accumulated local effects",
+        ["columns", "rows", "grid"],
+        [*MODEL_KEYS, "target"],
+        read,
+        statement,
+        [],
+        results=["ale"],
+    )
+}

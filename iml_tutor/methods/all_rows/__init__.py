@@ -1,0 +1,1 @@
+"""The Shapley values of all rows, and Shapley importance."""

@@ -1,0 +1,159 @@
+"""A beeswarm: for each player, a dot for each row at its Shapley value."""
+
+import math
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+from plotille import Canvas
+
+from iml_tutor.core.notation import Array
+from iml_tutor.data.table import GAP
+from iml_tutor.methods.all_rows.calculation import AllRows
+from iml_tutor.render.blocks.text import faint, wrapped
+from iml_tutor.render.cells import Cell, Line, Room, width_of
+from iml_tutor.render.charts.chart import WIDEST_CHART, along_axis, ticks
+from iml_tutor.render.charts.drawing import MOST_DOTS, SHAPES, ink, labelled_rows
+from iml_tutor.render.charts.figure import GAP_MARK, Figure, Scale, placed, shortened, side_by_side
+
+if TYPE_CHECKING:  # Matplotlib takes a while to import, and only pages need it
+    from matplotlib.figure import Figure as PageFigure
+
+DOTS_FROM_THE_MIDDLE = (1, 2, 0, 3)
+
+
+class Swarm(NamedTuple):
+    """One line: a player's rows that have a value, or else its rows that have a gap."""
+
+    label: str
+    player: int
+    rows: Array
+    of_gaps: bool
+
+
+def swarms(result: AllRows) -> list[Swarm]:
+    found = []
+    for player in result.ranking:
+        name, gaps = result.names[player], np.isnan(own_heights(result, player))
+        found += [Swarm(name, player, ~gaps, False), Swarm(f"{name} = {GAP}", player, gaps, True)]
+    return [swarm for swarm in found if swarm.rows.any()]
+
+
+def beeswarm(result: AllRows) -> Figure:
+    def draw(room: Room) -> list[Line]:
+        drawn = swarms(result)
+        names = [Cell(shortened(swarm.label, 20)) for swarm in drawn]
+        raisers = [
+            faint("" if swarm.of_gaps else shortened(_raiser(result, swarm.player), 12))
+            for swarm in drawn
+        ]
+        header, *starts = side_by_side([[Cell(""), *names], [faint("most up"), *raisers]])
+        margin = width_of(header)
+        scale = Scale.spanning([0, *result.values.flat], min(room.width, WIDEST_CHART) - margin)
+        labels = [
+            (margin + scale.cell(at) - len(text) // 2, [faint(text)])
+            for at, text in ticks(scale, scale.cells // 10)
+        ]
+        lines = placed([(0, header[:-1]), *labels], margin + scale.cells)
+        for start, (_, player, rows, _) in zip(starts, drawn, strict=True):
+            heights = own_heights(result, player)[rows]
+            lines.append([*start, *_swarm(result.values[rows, player], heights, scale)])
+        key = [faint("Thicker means more rows. The feature's own value is "), Cell("low", "down")]
+        key += [faint(" or "), Cell("high", "up"), faint(".")]
+        if any(swarm.of_gaps for swarm in drawn):
+            key += [Cell(" "), GAP_MARK, faint(" is a gap.")]
+        return lines + wrapped(key, room.width)
+
+    return Figure(draw, partial(_draw_beeswarm, result))
+
+
+def own_heights(result: AllRows, player: int) -> Array:
+    """Each row's value of the feature from 0, low, to 1, high; 0.5 if the values have no order.
+
+    A gap has no height: it is NaN.
+    """
+    column, *others = result.game.groups[player].columns
+    if others:
+        return np.full(len(result.table), 0.5)
+    feature = result.table.columns[column]
+    values = along_axis(feature, result.table.codes[:, column])
+    if words := [word for word in feature.categories if word != GAP]:
+        return values if len(words) == 2 else np.where(np.isnan(values), np.nan, 0.5)
+    ordered = np.sort(values[~np.isnan(values)])
+    middle_rank = ordered.searchsorted(values) + ordered.searchsorted(values, "right")
+    return np.where(np.isnan(values), np.nan, middle_rank / (2 * max(len(ordered), 1)))
+
+
+def _raiser(result: AllRows, player: int) -> str:
+    """The values of a feature that push up the most, on average."""
+    column, *others = result.game.groups[player].columns
+    phis, names = result.values[:, player], result.table.columns[column].categories
+    if not phis.any() or others:
+        return ""
+    if names:
+        classes = result.table.codes[:, column].astype(int)
+    else:
+        names = ("low", "middle", "high", GAP)
+        thirds = np.minimum(own_heights(result, player) * 3, 2)
+        classes = np.nan_to_num(thirds, nan=names.index(GAP)).astype(int)
+    return str(names[max(np.unique(classes), key=lambda c: phis[classes == c].mean())])
+
+
+def _swarm(phis: Array, heights: Array, scale: Scale) -> Line:
+    shares = (phis - scale.low) / (scale.high - scale.low)
+    dots = np.rint(0.5 + 2 * (scale.cells - 1) * shares).astype(int)
+    counts = np.bincount(dots, minlength=2 * scale.cells)
+    canvas = Canvas(scale.cells, 1, xmax=2 * scale.cells, ymax=4)
+    for dot in np.flatnonzero(counts):
+        for row in DOTS_FROM_THE_MIDDLE[: int(np.ceil(4 * np.sqrt(counts[dot] / counts.max())))]:
+            canvas.point(int(dot), row)
+
+    line = []
+    for cell, glyph in enumerate(canvas.plot()):
+        if (here := dots // 2 == cell).any():
+            height = heights[here].mean()
+            style = "down" if height < 0.4 else "up" if height > 0.6 else ""
+            line.append(GAP_MARK if np.isnan(height) else Cell(glyph, style))
+        else:
+            line.append(faint("│" if cell == scale.cell(0) else " "))
+    return line
+
+
+def _draw_beeswarm(result: AllRows, figure: "PageFigure") -> None:
+    drawn = swarms(result)
+    (axes,) = labelled_rows(figure, [swarm.label for swarm in drawn])
+    figure.set_figheight(1.3 * figure.get_figheight())
+    random = np.random.default_rng(0)
+    order = random.permutation(len(result.table))
+    looks = {
+        "low": (".", ink("down")),
+        "middling, or no order": (".", "#999"),
+        "high": (".", ink("up")),
+        GAP: (SHAPES[GAP_MARK.text], ink(GAP_MARK.style)),
+    }
+    key = {}
+    for y, swarm in enumerate(drawn):
+        share = swarm.rows.sum() * MOST_DOTS / len(result.table)
+        rows = order[swarm.rows[order]][: math.ceil(share)]
+        phis = result.values[rows, swarm.player]
+        heights = own_heights(result, swarm.player)[rows]
+        kinds = np.where(np.isnan(heights), 3, np.digitize(heights, [0.4, 0.6]))
+        places = np.digitize(phis, np.linspace(result.values.min(), result.values.max(), 80))
+        crowd = np.bincount(places)[places]
+        ys = y + random.uniform(-0.4, 0.4, len(rows)) * np.sqrt(crowd / crowd.max())
+        for kind, (name, (shape, colour)) in enumerate(looks.items()):
+            if name != GAP or swarm.of_gaps:
+                dots = phis[kinds == kind], ys[kinds == kind]
+                size = 2 if name == GAP else 3
+                (key[name],) = axes.plot(*dots, shape, color=colour, ms=size, alpha=0.6)
+    axes.axvline(0, color="#666", lw=0.6)
+    axes.set_xlabel(f"Shapley value, for {len(order[:MOST_DOTS])} of the {result.table.size}")
+    figure.legend(
+        key.values(),
+        key.keys(),
+        title="the feature's own value",
+        loc="outside upper right",
+        ncols=len(key),
+        frameon=False,
+        markerscale=3,
+    )

@@ -1,0 +1,101 @@
+"""The summaries of every row's Shapley values: importance, the beeswarm and a dependence plot."""
+
+import numpy as np
+
+from iml_tutor.core.notation import Array, counted
+from iml_tutor.data.table import GAP, Column
+from iml_tutor.methods.all_rows.calculation import AllRows
+from iml_tutor.render.blocks.text import Paragraph, faint
+from iml_tutor.render.cells import Block, Cell, CellOrText
+from iml_tutor.render.charts.bars import Bar, bars, paired_bars
+from iml_tutor.render.charts.chart import Chart, along_axis
+from iml_tutor.render.charts.figure import GAP_MARK
+
+# Each class has its own glyph as well as its own colour.
+MARKS = list(map(Cell, "o+·x*=#", ["down", "up", "faint", "good", "code", "bad", "ink"]))
+
+
+def two_importances(result: AllRows) -> Block:
+    sizes = [Bar(result.names[player], result.mean_abs_phi(player)) for player in result.ranking]
+    if not (importance := result.importance):
+        return bars(sizes)
+    groups = importance.groups
+    return paired_bars(
+        ["mean size of phi", f"permutation importance ({importance.loss.name})"],
+        sizes,
+        [Bar(groups[p].name, importance.importance(groups[p])) for p in result.ranking],
+        one_scale=False,
+    )
+
+
+def dependence_plot(result: AllRows, player: int, second: int | None) -> list[Block]:
+    """One mark a row: its value of a feature against that feature's push. `second` colours them."""
+    table, column = result.table, result.game.groups[player].columns[0]
+    feature, random = table.columns[column], np.random.default_rng(0)
+    if feature.is_hidden:
+        return [Paragraph(f"The values of {feature.name} are hidden.")]
+    xs = along_axis(feature, table.codes[:, column])
+    if feature.categories:
+        xs = xs + random.uniform(-0.3, 0.3, len(xs))  # or all would fall on a few columns
+    if second is None:
+        colouring, classes = column, [(f"one {table.row_noun}", ~np.isnan(xs))]
+    else:
+        colouring = result.game.groups[second].columns[0]
+        classes = _classes(table.columns[colouring], table.codes[:, colouring])
+    kinds = [(mark, name, rows) for mark, (name, rows) in zip(MARKS, classes, strict=False)]
+    gaps = table.columns[colouring].is_gap(table.codes[:, colouring])
+    kinds.append((GAP_MARK, f"{table.names[colouring]} = {GAP}", gaps))
+
+    def mark(row: int) -> tuple[float, float, Cell]:
+        step, cell = result.phi(player, row), next(cell for cell, _, rows in kinds if rows[row])
+        return xs[row], float(step.value), cell._replace(step=step)
+
+    chart = Chart(
+        f"phi({result.names[player]})",
+        feature,
+        xs,
+        result.values[:, player],
+        marks=[mark(row) for row in random.permutation(len(xs)).tolist()],  # classes mixed
+        is_scatter=True,
+    )
+    key: list[CellOrText] = []
+    for cell, name, rows in kinds:
+        key += [cell, faint(f" {name}   ")] if rows.any() else []
+    if count := int(np.isnan(xs).sum()):
+        key.append(faint(f"at {GAP}: {counted(count, table.row_noun)} without {feature.name}"))
+    chart.binds_to_next = True
+    return [chart, Paragraph(*key)]
+
+
+def _classes(feature: Column, codes: Array) -> list[tuple[str, Array]]:
+    """Names, each with its rows: no more than there are marks. A gap is in none of them."""
+    values = along_axis(feature, codes)
+    if not len(known := np.sort(values[~np.isnan(values)])):
+        return []
+    if not feature.categories:
+        low, high = known[len(known) // 3], known[2 * len(known) // 3]
+        return [
+            (f"{feature.name} up to {feature.text(low)}", values <= low),
+            (f"above {feature.text(high)}", values > high),
+            ("in between", (low < values) & (values <= high)),
+        ]
+    present, counts = np.unique(known, return_counts=True)
+    if len(present) > len(MARKS):
+        present = np.sort(present[np.argsort(-counts, kind="stable")[: len(MARKS) - 1]])
+    names = [f"{feature.name} = {feature.text(present[0])}", *map(feature.text, present[1:])]
+    classes = [(name, values == code) for name, code in zip(names, present, strict=True)]
+    return [*classes, ("any other", ~np.isin(values, present) & ~np.isnan(values))][: len(MARKS)]
+
+
+def players_to_plot(
+    result: AllRows, first: int | None, second: int | None
+) -> tuple[int, int | None]:
+    """Unasked: the strongest number, coloured by the strongest of the others."""
+    game = result.game
+    features = {p: result.table.columns[game.groups[p].columns[0]] for p in result.ranking}
+    shown = [p for p in features if not features[p].is_hidden] or result.ranking
+    alone = [p for p in shown if len(game.groups[p].columns) == 1] or shown
+    numbers = [p for p in alone if not features[p].categories]
+    player = [*numbers, *alone][0] if first is None else first
+    others = (other for other in alone if other != player)
+    return player, next(others, None) if second is None else second

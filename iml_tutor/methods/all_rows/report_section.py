@@ -1,0 +1,108 @@
+"""The Shapley values of all rows, and three predictions with their working, in the report."""
+
+from typing import cast
+
+from iml_tutor.data.groups import grouped
+from iml_tutor.methods.all_rows.beeswarm import beeswarm
+from iml_tutor.methods.all_rows.calculation import AllRows
+from iml_tutor.methods.all_rows.charts import dependence_plot, players_to_plot, two_importances
+from iml_tutor.methods.importance.calculation import Importance
+from iml_tutor.methods.parts import ReportDraft
+from iml_tutor.methods.shapley.calculation import Shapley
+from iml_tutor.methods.shapley.charts import strongest_first, waterfall
+from iml_tutor.methods.shapley.prediction_games import PredictionGame
+from iml_tutor.methods.shapley.tables import (
+    contributions_listing,
+    dots_key,
+    efficiency,
+    overview_listing,
+)
+from iml_tutor.models.trees import Trees
+from iml_tutor.render.blocks.equation import Equation
+from iml_tutor.render.blocks.text import Box, Heading, Paragraph, number
+from iml_tutor.render.cells import Block
+from iml_tutor.render.facts import about_row, some_of
+
+MOST_PLAYERS_SHOWN = 10
+
+ROWS_FOR_TREES, ROWS_FOR_OTHERS = 1000, 100  # to explain, and to average over
+
+OTHERS = "(the others)"
+
+
+def add_shapley_values(draft: ReportDraft) -> None:
+    result = draft.results["Shapley values"] = _all_rows(draft)
+    _add_summaries(draft, result, is_ranked=bool(draft.ranking))
+    for row in result.examples:
+        _add_example(draft, result.one(row))
+
+
+def _all_rows(draft: ReportDraft) -> AllRows:
+    """Exact values, kept quick by letting the last features play as one: if ranked, the weakest."""
+    study, table, groups = draft.study, draft.study.table, draft.options.get("groups")
+    importance = cast(Importance | None, draft.results.get("Importance"))
+    players = importance.ranking if importance else grouped(table, groups)
+    if len(players) > MOST_PLAYERS_SHOWN:
+        members = {group.name: [table.names[c] for c in group.columns] for group in players}
+        rest = [
+            name for each in list(members)[MOST_PLAYERS_SHOWN - 1 :] for name in members.pop(each)
+        ]
+        groups, importance = members | {OTHERS: rest}, None
+    is_cheap = isinstance(study.model, Trees) or len(players) <= 6
+    rows = ROWS_FOR_TREES if is_cheap else ROWS_FOR_OTHERS
+    background = draft.options.get("background") or min(rows, len(study.training))
+    result = cast(
+        AllRows, draft.explain("all-rows", groups=groups, background=background, most_rows=rows)
+    )
+    result.importance = importance
+    return result
+
+
+def _add_summaries(draft: ReportDraft, result: AllRows, *, is_ranked: bool) -> None:
+    player, second = players_to_plot(result, None, None)
+    grouping = ""
+    if OTHERS in result.names:
+        columns = result.game.groups[result.names.index(OTHERS)].columns
+        which = (
+            "with the least permutation importance"
+            if is_ranked
+            else "that come last, however strong they are,"
+        )
+        grouping = (
+            f" To keep them exact, the {len(columns)} features {which} play as one, {OTHERS}: "
+            f"{some_of([result.table.names[column] for column in columns])}."
+        )
+    draft.add(
+        "Shapley values",
+        Paragraph(
+            f"For {result.table.size}, in {result.game.title}.{grouping}"
+            " Every row starts from the base value ",
+            number(result.base),
+            ".",
+        ),
+        Box("whole", Heading("Mean size of each feature's push"), two_importances(result)),
+        Box("whole", Heading("All pushes, one dot a row"), beeswarm(result)),
+        Box(
+            "whole",
+            Heading(f"The pushes of {result.names[player]}, by its value"),
+            *dependence_plot(result, player, second),
+        ),
+    )
+
+
+def _add_example(draft: ReportDraft, shapley: Shapley) -> None:
+    game, top = shapley.game, strongest_first(shapley)[0]
+    assert isinstance(game, PredictionGame)
+    if shapley.hand_sized:
+        working: list[Block] = [dots_key(game, joining=True), contributions_listing(shapley, [top])]
+    else:
+        working = [overview_listing(shapley), Equation(shapley.delta(top, 0))]
+    draft.add(
+        f"One prediction: {game.explained.row_noun} {about_row(game.explained, draft.study)}",
+        waterfall(shapley),
+        Heading(f"The working for {game.players[top]}"),
+        Equation(game.worth(0), symbols=False),
+        *working,
+        Equation(shapley.phis[top], symbols=False),
+        *efficiency(shapley),
+    )

@@ -1,0 +1,160 @@
+"""Counterfactuals: the smallest change to a row that takes its prediction to a goal.
+
+After Wachter, Mittelstadt and Russell, "Counterfactual explanations without opening the black
+box", 2017. Here every change on a grid is tried, so nothing on that grid is missed.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+
+from iml_tutor.core.errors import TutorError
+from iml_tutor.core.ids import Address, parse_id, step_id
+from iml_tutor.core.notation import Array, Number, decimals_for
+from iml_tutor.core.progress import each_quietly
+from iml_tutor.core.rules import Rule, total
+from iml_tutor.core.steps import Calculation, Detail, Step, made
+from iml_tutor.data.table import Table
+from iml_tutor.models.model import Model, forced, grid_points
+from iml_tutor.models.prediction_steps import HAND_SIZED_PLAYERS, data_row, own_prediction
+
+MOST_FOUND = 4
+moved = Rule(lambda x: abs(x[0] - x[1]) / x[2], "|{0} − {1}| / {2}")
+
+
+class Goal(NamedTuple):
+    value: Number
+    is_above: bool
+    must_pass: bool = False  # at a probability of exactly one half, no class has won
+
+    def reached(self, predictions: Array) -> Array:
+        ahead = (predictions - self.value) * (1 if self.is_above else -1)
+        # Sums of floats are never quite exact, so being on the goal needs some slack.
+        slack = 0 if predictions.dtype == object else 1e-12 * abs(float(self.value))
+        return np.asarray(ahead > slack if self.must_pass else ahead >= -slack, bool)
+
+
+class Change(NamedTuple):
+    distance: Number
+    columns: tuple[int, ...]
+    values: Array
+
+
+class Counterfactuals(Calculation):
+    method = "counterfactual"
+    stages = ("prediction", "move", "distance")
+    has_recurring_steps = True
+
+    def __init__(
+        self,
+        model: Model,
+        explained: Table,
+        choices: Mapping[int, Array],
+        scales: Array,
+        goal: Goal,
+        most_changes: int,
+    ) -> None:
+        """`choices` holds the values to try, for each column that may change."""
+        self.model, self.explained, self.row = model, explained, explained.codes[0]
+        self.scales, self.goal, self.most_changes = scales, goal, most_changes
+        others = {column: values[values != self.row[column]] for column, values in choices.items()}
+        self.choices = {column: values for column, values in others.items() if len(values)}
+        sizes = range(1, most_changes + 1)
+        self.tried = [columns for size in sizes for columns in combinations(self.choices, size)]
+        if goal.reached(np.array([self.prediction.value]))[0]:
+            raise TutorError("The prediction is at the goal already. Choose another goal.")
+
+    @cached_property
+    def prediction(self) -> Step:
+        return own_prediction(self.model, self.explained)
+
+    def _is_swapped(self, column: int) -> bool:
+        """A category, or a gap that is filled, has no near and far: any change counts as 1."""
+        return bool(self.explained.columns[column].categories or np.isnan(float(self.row[column])))
+
+    def moves(self, column: int, values: Array) -> Array:
+        if self._is_swapped(column):
+            return np.ones(len(values), int)
+        return np.asarray(moved([values, self.row[column], self.scales[column]]))
+
+    def best_change(self, columns: tuple[int, ...]) -> Change | None:
+        """The nearest row that differs in just these columns and reaches the goal."""
+        axes = [self.choices[column] for column in columns]
+        predictions = self.model.grid_means(self.row[None], columns, axes).ravel()
+        points = grid_points(axes)[self.goal.reached(predictions)]
+        if not len(points):
+            return None
+        distances = total(
+            [self.moves(c, values) for c, values in zip(columns, points.T, strict=True)]
+        )
+        return Change(distances.min(), columns, points[distances.argmin()])
+
+    @cached_property
+    def found(self) -> list[Change]:
+        """The smallest first. A change is left out if a part of its columns does as well."""
+        changes = each_quietly(self.best_change, self.tried, "Trying changes")
+        kept: list[Change] = []
+        for change in sorted(filter(None, changes), key=lambda change: change.distance):
+            if not any({*earlier.columns} <= {*change.columns} for earlier in kept):
+                kept.append(change)
+        return kept[:MOST_FOUND]
+
+    def move(self, rank: int, place: int) -> Step:
+        column, value = self.found[rank].columns[place], self.found[rank].values[place]
+        name, number = self.names[column], str(rank + 1)
+        own_id = step_id("move", number, tail=[name])
+        if self._is_swapped(column):
+            return Step(own_id, f"the change of {name}: a swap always counts as 1", 1, 0)
+        inputs = [
+            Step(step_id(kind, *head), meaning, amount, decimals_for([amount]))
+            for kind, head, meaning, amount in [
+                ("new", [number, name], f"the new value of {name}", value),
+                ("old", [name], f"the row's own value of {name}", self.row[column]),
+                ("scale", [name], f"a usual step in {name}", self.scales[column]),
+            ]
+        ]
+        return made(own_id, f"the change of {name}, counted in usual steps", moved, inputs, 2)
+
+    def distance(self, rank: int) -> Step:
+        moves = [self.move(rank, place) for place in range(len(self.found[rank].columns))]
+        return made(
+            f"distance({rank + 1})",
+            f"the size of change {rank + 1}: its moves, added up",
+            total,
+            moves,
+            2,
+        )
+
+    def outcome(self, rank: int) -> Step:
+        _, columns, values = self.found[rank]
+        codes = forced(self.row[None], columns, values)
+        value, shown = (
+            self.model.predict(codes)[0],
+            data_row(self.explained, 0, codes[0], columns, "changed"),
+        )
+        meaning = f"the model's prediction after change {rank + 1}"
+        return Step(f"prediction({rank + 1})", meaning, value, decimals_for([value]), row=shown)
+
+    @property
+    def names(self) -> Sequence[str]:
+        return self.explained.names
+
+    @property
+    def hand_sized(self) -> bool:
+        return len(self.names) <= HAND_SIZED_PLAYERS
+
+    def steps(self, detail: Detail = "all") -> Iterator[Step]:
+        yield self.prediction
+        for rank in range(len(self.found)):
+            for move in self.distance(rank).inputs if detail != "none" else ():
+                yield from (*move.inputs, move)
+            yield from (self.distance(rank), self.outcome(rank))
+
+    def locate(self, address: Address) -> Step | None:
+        def key(found: Address) -> tuple[str, list[str]]:
+            return found.kind, [term.name.casefold() for term in [*found.head, *(found.tail or [])]]
+
+        return next((step for step in self.steps() if key(parse_id(step.id)) == key(address)), None)

@@ -1,0 +1,76 @@
+"""Counterfactuals: every row on the grid is predicted, and scikit-learn finds the nearest."""
+
+from itertools import combinations
+
+import numpy as np
+from sklearn.neighbors import NearestNeighbors
+
+from iml_tutor.core.notation import Array
+from iml_tutor.methods.counterfactual.calculation import MOST_FOUND, Counterfactuals, Goal
+from iml_tutor.reference.check import Check
+
+LIBRARY = "scikit-learn"
+
+
+def check(search: Counterfactuals) -> Check:
+    names, ranks = ("scikit-learn", "NearestNeighbors"), range(len(search.found))
+    distances = _smallest_distances(search)
+    if not (distances or search.found):
+        return Check.skipped(*names, "No row on the grid reaches the goal, so none is nearest.")
+
+    # Where only one side has an answer, the other has NaN, which agrees with nothing.
+    now = float(search.model.predict(search.row[None])[0])
+    outcomes = [_outcome(search, change.columns, change.values) for change in search.found]
+    size = float(np.nanmax(np.abs([now, *outcomes, float(search.goal.value)])))
+    as_many = len(distances) == len(ranks)
+    distances = [distances[rank] if rank < len(distances) else np.nan for rank in ranks]
+    return Check(
+        *names,
+        [*map(search.distance, ranks), *map(search.outcome, ranks), search.prediction],
+        np.array([*distances, *outcomes, now if as_many else np.nan]),
+        note="" if as_many else "It finds another number of changes.",
+        precision=search.model.precision,
+        own_scales=[size] * (len(ranks) + 1),
+    )
+
+
+def _smallest_distances(search: Counterfactuals) -> list[float]:
+    """One for each set of columns that does better than any part of it."""
+    sizes = range(1, search.most_changes + 1)
+    sets = (columns for size in sizes for columns in combinations(search.choices, size))
+    nearest = {columns: _nearest(search, columns) for columns in sets}
+
+    def is_needed(columns: tuple[int, ...]) -> bool:
+        parts = (part for size in range(1, len(columns)) for part in combinations(columns, size))
+        return all(nearest[columns] < nearest[part] * (1 - 1e-12) for part in parts)
+
+    needed = [nearest[columns] for columns in nearest if is_needed(columns)]
+    return sorted(filter(np.isfinite, needed))[:MOST_FOUND]
+
+
+def _nearest(search: Counterfactuals, columns: tuple[int, ...]) -> float:
+    """The distance to the nearest row that differs in just these columns and reaches the goal."""
+    mesh = np.meshgrid(*(search.choices[column] for column in columns))
+    rows = np.tile(search.row, (mesh[0].size, 1))
+    rows[:, columns] = np.column_stack([side.ravel() for side in mesh])
+    if not len(rows := rows[_reaches(search.goal, search.model.predict(rows))]):
+        return np.inf
+    steps = ((rows - search.row) / search.scales).astype(float)[:, columns]
+    swaps = [bool(search.explained.columns[column].categories) for column in columns]
+    steps = np.where(np.isnan(steps) | swaps, 1, steps)
+    finder = NearestNeighbors(n_neighbors=1, metric="manhattan").fit(steps)
+    return float(finder.kneighbors(0 * steps[:1])[0].item())
+
+
+def _outcome(search: Counterfactuals, columns: tuple[int, ...], values: Array) -> float:
+    """The prediction after one of our changes, provided that it reaches the goal."""
+    row = search.row.copy()
+    row[list(columns)] = values
+    predictions = search.model.predict(row[None])
+    return float(predictions[0]) if _reaches(search.goal, predictions)[0] else np.nan
+
+
+def _reaches(goal: Goal, predictions: Array) -> Array:
+    numbers, value = predictions.astype(float), float(goal.value)
+    is_on_it = np.isclose(numbers, value, rtol=1e-12, atol=0)
+    return np.where(is_on_it, not goal.must_pass, (numbers > value) == goal.is_above)

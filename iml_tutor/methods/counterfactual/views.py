@@ -1,0 +1,111 @@
+"""What counterfactuals look like in each interface."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from iml_tutor.core.notation import counted, plain
+from iml_tutor.core.steps import Detail
+from iml_tutor.methods.counterfactual.calculation import MOST_FOUND, Counterfactuals
+from iml_tutor.methods.parts import Scene, Views
+from iml_tutor.models.model import forced
+from iml_tutor.render.amounts import Amount
+from iml_tutor.render.blocks.equation import Equation
+from iml_tutor.render.blocks.text import Heading, Paragraph, faint, number
+from iml_tutor.render.cells import Block, Cell
+from iml_tutor.render.facts import about_explained, row_values
+from iml_tutor.study import Study
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def goal_of(search: Counterfactuals) -> str:
+    words = ("at most", "at least", "below", "above")[
+        2 * search.goal.must_pass + bool(search.goal.is_above)
+    ]
+    return f"{words} {plain(search.goal.value)}"
+
+
+def changes(search: Counterfactuals) -> list[Block]:
+    now = Paragraph("The prediction is ", number(search.prediction), f". To be {goal_of(search)}:")
+    if not search.found:
+        most = counted(search.most_changes, "free feature")
+        return [now, Paragraph(f"No change of up to {most} does it, among the values tried.")]
+    lines = []
+    for rank, change in enumerate(search.found):
+        words = []
+        for position, value in zip(change.columns, change.values, strict=True):
+            column = search.explained.columns[position]
+            words += [
+                Cell(f"{column.name} {column.text(search.row[position])} → "),
+                Cell(column.text(value), "lit"),
+                Cell(", "),
+            ]
+        outcome = [
+            faint("distance "),
+            number(search.distance(rank)),
+            faint(", gives "),
+            number(search.outcome(rank)),
+        ]
+        is_last = rank + 1 == len(search.found)
+        lines.append(
+            Paragraph(
+                faint(f"{rank + 1}. "),
+                *words[:-1],
+                faint(": "),
+                *outcome,
+                indent=3,
+                tight=not is_last,
+            )
+        )
+    return [now, *lines]
+
+
+def working(search: Counterfactuals, detail: Detail) -> list[Block]:
+    blocks: list[Block] = [Heading("The smallest changes on the grid"), *changes(search)]
+    for rank in range(len(search.found))[: {"all": None, "summary": 1, "none": 0}[detail]]:
+        distance = search.distance(rank)
+        blocks += [
+            Heading(f"The size of change {rank + 1}"),
+            *(Equation(m, tight=True) for m in distance.inputs),
+            Equation(distance),
+        ]
+    return blocks
+
+
+def search_facts(search: Counterfactuals) -> dict[str, str]:
+    free = ", ".join(search.names[column] for column in search.choices) or "nothing"
+    return {
+        "Values": row_values(search.explained),
+        "Goal": f"a prediction {goal_of(search)}",
+        "Free": f"{free}; up to {search.most_changes} at once",
+    }
+
+
+def heading(search: Counterfactuals, study: Study) -> tuple[str, dict[str, str]]:
+    name, facts = about_explained(search.explained, study)
+    return f"Counterfactuals for {name}", facts | search_facts(search)
+
+
+def amount(search: Counterfactuals, detail: Detail) -> Amount:
+    return Amount(4 * MOST_FOUND * search.most_changes * (detail != "none"), "fewer changes")
+
+
+def changed_rows(search: Counterfactuals, index: "pd.Index") -> "pd.DataFrame":
+    from iml_tutor.data.frames import to_frame
+
+    own = search.row[None]
+    rows = np.vstack([own[:0], *(forced(own, each.columns, each.values) for each in search.found)])
+    return to_frame(search.explained.columns, rows)
+
+
+def in_words(search: Counterfactuals) -> dict[str, Any]:
+    columns = search.explained.columns
+    pairs = (zip(each.columns, each.values, strict=True) for each in search.found)
+    return {"changes": [{columns[c].name: columns[c].text(v) for c, v in each} for each in pairs]}
+
+
+VIEWS = Views(heading, working, amount, changes, changed_rows, in_words)
+SCENES: list[Scene] = []
+SOURCE = {"counterfactual": [Counterfactuals.best_change]}

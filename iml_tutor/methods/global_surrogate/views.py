@@ -1,0 +1,74 @@
+"""What a global surrogate looks like in each interface."""
+
+from iml_tutor.core.steps import Detail
+from iml_tutor.methods.global_surrogate.calculation import GlobalSurrogate, best_question
+from iml_tutor.methods.parts import Scene, Views, series
+from iml_tutor.render.amounts import Amount
+from iml_tutor.render.blocks.equation import Equation
+from iml_tutor.render.blocks.opened import steps_listing
+from iml_tutor.render.blocks.text import Advice, Heading, Paragraph, faint, number
+from iml_tutor.render.cells import Block, Cell
+from iml_tutor.render.facts import about_background
+from iml_tutor.study import Study
+
+
+def heading(result: GlobalSurrogate, study: Study) -> tuple[str, dict[str, str]]:
+    return f"A global surrogate tree of depth {result.depth}", about_background(result.table, study)
+
+
+def rule_list(result: GlobalSurrogate) -> list[Block]:
+    width = max(len(number(rule).text) for rule in result.leaves)
+    lines = [
+        Paragraph(
+            " " * (width - len(number(rule).text)),
+            number(rule),
+            Cell(f"  if {branch.text} "),
+            faint(f"({len(branch.rows)})"),
+            indent=width + 5,
+            tight=rule is not result.leaves[-1],
+        )
+        for rule, branch in zip(result.leaves, result.branches, strict=True)
+    ]
+    which = "the same ones" if result.judged_on is result.table else "held out"
+    where = f"Brackets count rows. Fidelity on {result.judged_on.size}, {which}: "
+    return [*lines, Paragraph(where, number(result.fidelity.step))]
+
+
+def working(result: GlobalSurrogate, detail: Detail) -> list[Block]:
+    blocks: list[Block] = []
+    for rule in result.leaves if detail == "all" else ():
+        blocks += [
+            Heading(f"For {rule.id}"),
+            steps_listing(rule.inputs),
+            Equation(rule, symbols=False),
+        ]
+    if detail == "summary":
+        blocks.append(Advice.on("the rows behind each rule", result.leaves[0]))
+    return [
+        *blocks,
+        Heading("The model, as a few rules"),
+        *rule_list(result),
+        Equation(result.fidelity.step),
+    ]
+
+
+def amount(result: GlobalSurrogate, detail: Detail) -> Amount:
+    return Amount(
+        len(result.table) * (detail == "all"), "a smaller background", result.table.codes.size
+    )
+
+
+def rule_texts(result: GlobalSurrogate) -> list[str]:
+    return [branch.text for branch in result.branches]
+
+
+VIEWS = Views(
+    heading,
+    working,
+    amount,
+    rule_list,
+    lambda result, index: series(result.values, rule_texts(result), "prediction"),
+    in_words=lambda result: {"rules": rule_texts(result)},
+)
+SCENES: list[Scene] = []
+SOURCE = {"rules": [best_question]}

@@ -1,0 +1,350 @@
+"""Permutation importance: how much worse a model does once a column is shuffled.
+
+From Breiman, "Random forests", 2001, for any model.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from iml_tutor.core.errors import TutorError, find
+from iml_tutor.core.ids import Address, Term, step_id
+from iml_tutor.core.notation import Array, Number, counted, decimals_for
+from iml_tutor.core.rules import difference, mean, spread, variance
+from iml_tutor.core.steps import Calculation, DataRow, Detail, OnDemand, Step, numbered
+from iml_tutor.data.groups import Group
+from iml_tutor.data.table import Table
+from iml_tutor.methods.importance.losses import Loss, sum_of_squares
+from iml_tutor.models.fast.batched import ClassScores
+from iml_tutor.models.model import Model, forced
+from iml_tutor.models.prediction_steps import HAND_SIZED_PLAYERS, HAND_SIZED_ROWS, data_row
+
+
+def seeded_shuffles(rows: int, repeats: int, seed: int) -> Array:
+    """For each repeat, the row that each row takes its value from. Shape (repeats, rows).
+
+    These are the very shuffles of scikit-learn's `permutation_importance(random_state=seed)`,
+    which shuffles the column again as it lies, and uses the same shuffles for every column.
+    """
+    random = np.random.RandomState(np.random.RandomState(seed).randint(2**31, dtype=np.int64))
+    order, sources = np.arange(rows), np.arange(rows)
+    shuffles = []
+    for _ in range(repeats):
+        random.shuffle(order)
+        sources = sources[order]
+        shuffles.append(sources)
+    return np.array(shuffles)
+
+
+class Shuffle(NamedTuple):
+    group: Group
+    repeat: int  # counted from 1, as in step ids
+
+
+class Importance(Calculation):
+    """The importance of each group that `shuffles` names. `None` stands for "not shuffled"."""
+
+    method = "importance"
+    stages = (
+        "actual",
+        "variance",
+        "prediction",
+        "probability",
+        "others",
+        "error",
+        "loss",
+        "increase",
+        "importance",
+        "spread",
+    )
+    loss_rule = mean
+    increase_rule = difference
+    importance_rule = mean
+
+    def __init__(
+        self,
+        model: Model,
+        table: Table,
+        loss: Loss,
+        shuffles: Mapping[Group, Array],
+        seed: int | None = None,
+    ) -> None:
+        """`seed` is the one that the shuffles were drawn from, if they were drawn."""
+        if table.target is None:
+            raise TutorError("Importance compares predictions with a target. Name one.")
+        if loss.relative and len(set(table.target)) == 1:
+            raise TutorError("R² needs a target that varies over the rows. Use the loss mae.")
+        self.model = model
+        self.table = table
+        self.actuals = table.target
+        self.loss = loss
+        self.seed = seed
+        self.sources = dict(shuffles)
+        self.groups = tuple(shuffles)
+        self.shuffles = [shuffle for group in self.groups for shuffle in self.repeats(group)]
+        # A table shows one shuffle beside the unshuffled rows, so two are enough to keep.
+        self.probabilities = lru_cache(maxsize=2)(self._probabilities)
+
+    def repeats(self, group: Group) -> list[Shuffle]:
+        return [Shuffle(group, repeat + 1) for repeat in range(len(self.sources[group]))]
+
+    def source_rows(self, shuffle: Shuffle) -> Array:
+        return np.asarray(self.sources[shuffle.group][shuffle.repeat - 1])
+
+    def _shuffled_rows(self, shuffle: Shuffle | None, rows: slice = slice(None)) -> Array:
+        codes = self.table.codes
+        if shuffle is None:
+            return codes[rows]
+        sources, columns = self.source_rows(shuffle)[rows], shuffle.group.columns
+        return forced(codes[rows], columns, codes[sources][:, columns])
+
+    def _probabilities(self, shuffle: Shuffle | None) -> Array:
+        """Shape (rows, classes)."""
+        return self.model.probabilities(self._shuffled_rows(shuffle))
+
+    @cached_property
+    def predictions(self) -> dict[Shuffle | None, Array]:
+        """One number a row: for classes, the one that the loss reads."""
+        model, rows = self.model, self.table.codes
+        if self.loss.reads:
+            model, rows = ClassScores(model, self.loss.reads), np.column_stack([rows, self.actuals])
+        after = model.shuffled_predictions(rows, self.sources) if self.sources else rows[:0]
+        return {None: model.predict(rows), **dict(zip(self.shuffles, after, strict=True))}
+
+    def errors(self, shuffle: Shuffle | None) -> Array:
+        if self.loss.counts_wrong_classes:
+            return self.predictions[shuffle]
+        scale = [self.variance.value] if self.loss.relative else []
+        return np.asarray(self.loss.rule([self.actuals, self.predictions[shuffle], *scale]))
+
+    @cached_property
+    def losses(self) -> dict[Shuffle | None, Number]:
+        return {case: self.loss_rule(self.errors(case)) for case in self.predictions}
+
+    @cached_property
+    def values(self) -> Array:
+        """Shape (groups,)."""
+        return np.array([self.importance(group).value for group in self.groups])
+
+    @cached_property
+    def ranking(self) -> list[Group]:
+        """The most important first."""
+        return [self.groups[index] for index in np.argsort(-self.values, kind="stable")]
+
+    @cached_property
+    def decimals(self) -> dict[str, int]:
+        losses = np.array(list(self.losses.values()))
+        reads_all = self.loss.counts_wrong_classes
+        return {
+            "actual": decimals_for(self.actuals),
+            "prediction": decimals_for(
+                self.probabilities(None) if reads_all else self.predictions[None]
+            ),
+            "error": max(decimals_for(self.errors(case)) for case in self.predictions),
+            "loss": decimals_for(losses),
+        }
+
+    def _name(self, shuffle: Shuffle | None) -> tuple[list[str], str]:
+        """The part of an id that names a shuffle, and the same in words."""
+        if shuffle is None:
+            return [], "with nothing shuffled"
+        name, repeat = shuffle.group.name, shuffle.repeat
+        return [name, str(repeat)], f"after shuffle {repeat} of {name}"
+
+    def actual(self, row: int) -> Step:
+        label = self.table.labels[row]
+        meaning = f"the true value for {self.table.row_noun} {label}, from the table"
+        if self.table.classes:
+            meaning += f": the number of the class {self.table.target_text(row)}"
+        value, decimals = self.actuals[row], self.decimals["actual"]
+        return Step(
+            step_id("actual", label), meaning, value, decimals, row=data_row(self.table, row)
+        )
+
+    @cached_property
+    def variance(self) -> Step:
+        meaning = "the variance of the true values: the squared error of always guessing their mean"
+        value, actuals = variance(self.actuals), OnDemand(len(self.table), self.actual)
+        return Step("variance", meaning, value, decimals_for([value]), variance, actuals)
+
+    def _row_seen(self, row: int, shuffle: Shuffle | None) -> DataRow:
+        table = self.table
+        if shuffle is None:
+            return data_row(table, row)
+        [codes] = self._shuffled_rows(shuffle, slice(row, row + 1))
+        origin = f"taken from {table.row_noun} {table.labels[self.source_rows(shuffle)[row]]}"
+        return data_row(table, row, codes, shuffle.group.columns, origin)
+
+    def prediction(self, row: int, shuffle: Shuffle | None = None) -> Step:
+        table, label = self.table, self.table.labels[row]
+        tail, when = self._name(shuffle)
+        value = self.predictions[shuffle][row]
+        if self.loss.counts_wrong_classes:
+            value = self.probabilities(shuffle)[row, int(self.actuals[row])]
+        return Step(
+            step_id("prediction", label, tail=tail or None),
+            f"the model's {self.loss.judged} for {table.row_noun} {label} {when}",
+            value,
+            self.decimals["prediction"],
+            row=self._row_seen(row, shuffle),
+        )
+
+    def probability(self, row: int, of_class: int, shuffle: Shuffle | None = None) -> Step:
+        table, label, name = self.table, self.table.labels[row], self.table.classes[of_class]
+        tail, when = self._name(shuffle)
+        return Step(
+            step_id("probability", label, name, tail=tail or None),
+            f"the model's probability of {name} for {table.row_noun} {label} {when}",
+            self.probabilities(shuffle)[row, of_class],
+            self.decimals["prediction"],
+            row=self._row_seen(row, shuffle),
+        )
+
+    def others(self, row: int, shuffle: Shuffle | None = None) -> Step:
+        table, label = self.table, self.table.labels[row]
+        tail, when = self._name(shuffle)
+        wrong = [each for each in range(len(table.classes)) if each != self.actuals[row]]
+        rule = sum_of_squares(len(wrong))
+        return Step(
+            step_id("others", label, tail=tail or None),
+            f"the squared errors of the other classes, which should each get 0, for "
+            f"{table.row_noun} {label} {when}",
+            rule(self.probabilities(shuffle)[row, wrong]),
+            self.decimals["error"],
+            rule,
+            OnDemand(len(wrong), lambda place: self.probability(row, wrong[place], shuffle)),
+        )
+
+    def error(self, row: int, shuffle: Shuffle | None = None) -> Step:
+        label = self.table.labels[row]
+        tail, when = self._name(shuffle)
+        prediction = self.prediction(row, shuffle)
+        inputs = [self.actual(row), prediction]
+        if self.loss.relative:
+            inputs.append(self.variance)
+        if self.loss.counts_wrong_classes:
+            inputs.append(self.others(row, shuffle))
+        return Step(
+            step_id("error", label, tail=tail or None),
+            f"the {self.loss.row_title} for {self.table.row_noun} {label} {when}",
+            self.loss.rule([step.value for step in inputs]),
+            self.decimals["error"],
+            self.loss.rule,
+            inputs,
+            row=prediction.row,
+        )
+
+    def mean_error(self, shuffle: Shuffle | None = None) -> Step:
+        head, when = self._name(shuffle)
+        return Step(
+            step_id("loss", *head) if shuffle else "loss",
+            f"the loss ({self.loss.title}) on {self.table.size} {when}",
+            self.losses[shuffle],
+            self.decimals["loss"],
+            self.loss_rule,
+            OnDemand(len(self.table), lambda row: self.error(row, shuffle)),
+        )
+
+    def increase(self, shuffle: Shuffle) -> Step:
+        head, when = self._name(shuffle)
+        inputs = [self.mean_error(shuffle), self.mean_error()]
+        return Step(
+            step_id("increase", *head),
+            f"how much the loss has grown {when}",
+            self.increase_rule([step.value for step in inputs]),
+            self.decimals["loss"],
+            self.increase_rule,
+            inputs,
+            signed=True,
+        )
+
+    def importance(self, group: Group) -> Step:
+        increases = [self.increase(shuffle) for shuffle in self.repeats(group)]
+        value = self.importance_rule([step.value for step in increases])
+        return Step(
+            step_id("importance", group.name),
+            f"the importance of {group.name}: the mean increase of the loss over "
+            + counted(len(increases), "shuffle"),
+            value,
+            max(self.decimals["loss"], 2),
+            self.importance_rule,
+            increases,
+        )
+
+    def spread(self, group: Group) -> Step:
+        increases = self.importance(group).inputs
+        return Step(
+            step_id("spread", group.name),
+            "how much the shuffles differ: the standard deviation of the increases (divided by n)",
+            spread([step.value for step in increases]),
+            max(self.decimals["loss"], 2),
+            spread,
+            increases,
+        )
+
+    @property
+    def names(self) -> Sequence[str]:
+        return [group.name for group in self.groups]
+
+    @property
+    def hand_sized(self) -> bool:
+        return len(self.groups) <= HAND_SIZED_PLAYERS and len(self.table) <= HAND_SIZED_ROWS
+
+    def steps(self, detail: Detail = "all") -> Iterator[Step]:
+        def loss_steps(shuffle: Shuffle | None) -> Iterator[Step]:
+            loss = self.mean_error(shuffle)
+            for error in loss.inputs if detail == "all" else ():
+                yield error.inputs[1]
+                if self.loss.counts_wrong_classes:
+                    others = error.inputs[2]
+                    yield from (*others.inputs, others)
+                yield error
+            yield loss
+
+        if detail == "all":
+            yield from self.variance.inputs
+            if self.loss.relative:
+                yield self.variance
+        yield from loss_steps(None)
+        for group in self.groups:
+            for shuffle in self.repeats(group) if detail != "none" else ():
+                yield from loss_steps(shuffle)
+                yield self.increase(shuffle)
+            yield from (self.importance(group), self.spread(group))
+
+    def group(self, name: str) -> Group:
+        return self.groups[find(name, [group.name for group in self.groups], "shuffled feature")]
+
+    def _shuffle(self, terms: Sequence[Term] | None) -> Shuffle | None:
+        if not terms:
+            return None
+        group = self.group(terms[0].name)
+        repeats = range(1, len(self.sources[group]) + 1)
+        return Shuffle(group, numbered(terms[1].name, repeats, "shuffle"))
+
+    def locate(self, address: Address) -> Step | None:
+        match address:
+            case ("loss", [] | [_, _] as terms, None):
+                return self.mean_error(self._shuffle(terms))
+            case ("increase", [_, _] as terms, None) if shuffle := self._shuffle(terms):
+                return self.increase(shuffle)
+            case ("importance" | "spread" as kind, [name], None):
+                make = self.importance if kind == "importance" else self.spread
+                return make(self.group(name.name))
+            case ("prediction" | "error" as kind, [row], None | [] | [_, _] as tail):
+                for_row = self.prediction if kind == "prediction" else self.error
+                return for_row(self.table.row_index(row.name), self._shuffle(tail))
+            case ("others", [row], None | [] | [_, _] as tail) if self.loss.counts_wrong_classes:
+                return self.others(self.table.row_index(row.name), self._shuffle(tail))
+            case ("probability", [row, name], None | [] | [_, _] as tail) if self.table.classes:
+                of_class = find(name.name, self.table.classes, "class")
+                return self.probability(
+                    self.table.row_index(row.name), of_class, self._shuffle(tail)
+                )
+            case ("actual", [row], None):
+                return self.actual(self.table.row_index(row.name))
+            case ("variance", [], None):
+                return self.variance
+        return None

@@ -1,0 +1,88 @@
+"""Permutation importance, asked of scikit-learn."""
+
+import warnings
+from collections.abc import Callable
+from statistics import fmean
+
+import numpy as np
+from sklearn import metrics
+from sklearn.inspection import permutation_importance
+
+from iml_tutor.core.notation import Array
+from iml_tutor.data.groups import Group, grouped
+from iml_tutor.methods.importance.calculation import Importance
+from iml_tutor.reference.check import Check
+from iml_tutor.reference.predictor import Predictor
+from iml_tutor.reference.stand_ins import StandIns
+
+LIBRARY = "scikit-learn"
+
+METRICS = {
+    "mae": metrics.mean_absolute_error,
+    "mse": metrics.mean_squared_error,
+    "r2": metrics.r2_score,
+    "brier": metrics.brier_score_loss,
+    "log-loss": metrics.log_loss,
+    "error": metrics.zero_one_loss,
+}
+MOST_SHUFFLED_ROWS_ASKED = 2_000_000
+FEATURES_ASKED_OF_MANY = 3
+
+
+def _scorer(importance: Importance) -> Callable[[Predictor, Array, Array], float]:
+    """Scores grow as a model gets better, so a loss gets a minus."""
+    name, classes = importance.loss.name, range(len(importance.table.classes))
+
+    def score(predictor: Predictor, rows: Array, actuals: Array) -> float:
+        answers = predictor.predict(rows)
+        if name in ("brier", "log-loss"):
+            # Rounding can leave probabilities a hair outside 0 to 1, and their sum a hair off 1.
+            with warnings.catch_warnings():
+                warnings.filterwarnings("ignore", "The y_prob values do not sum to one")
+                return -float(METRICS[name](actuals, answers.clip(0, 1), labels=classes))
+        value = float(METRICS[name](actuals, answers.argmax(axis=1) if classes else answers))
+        return value - 1 if name == "r2" else -value
+
+    return score
+
+
+def check(importance: Importance) -> Check:
+    table, actuals, groups = importance.table, importance.actuals.astype(float), importance.groups
+    players, note = groups if importance.seed is not None else grouped(table), ""
+    if len(table) * len(importance.shuffles) > MOST_SHUFFLED_ROWS_ASKED:
+        # The library shuffles every column, so the unasked ones stand in as one.
+        groups = tuple(importance.ranking[:FEATURES_ASKED_OF_MANY])
+        rest = tuple(c for group in importance.ranking[len(groups) :] for c in group.columns)
+        players = (*groups, Group("", rest)) if rest else groups
+        note = f"Checked on the top {len(groups)} of the {len(importance.groups)} features."
+    stand_ins, scorer = StandIns(importance.model, table.codes, players), _scorer(importance)
+    predictor = Predictor(stand_ins.probabilities if table.classes else stand_ins.predict)
+    score = scorer(predictor, stand_ins.table, actuals)
+    ours, theirs = [importance.mean_error(), *map(importance.importance, groups)], [-score]
+    if importance.seed is None:
+        for group in groups:
+            index = players.index(group)
+            tables = (_shuffled(stand_ins.table, index, rows) for rows in importance.sources[group])
+            theirs.append(fmean([score - scorer(predictor, each, actuals) for each in tables]))
+        function = METRICS[importance.loss.name].__name__
+        note = "permutation_importance takes no given shuffles, so its metric is run on them."
+    else:
+        function, repeats = "permutation_importance", len(importance.repeats(groups[0]))
+        result = permutation_importance(
+            predictor,
+            stand_ins.table,
+            actuals,
+            scoring=scorer,
+            n_repeats=repeats,
+            random_state=importance.seed,
+        )
+        ours += map(importance.spread, groups)
+        theirs += [*result.importances_mean[: len(groups)], *result.importances_std[: len(groups)]]
+    precision = importance.model.precision
+    return Check("scikit-learn", function, ours, np.array(theirs), note, precision=precision)
+
+
+def _shuffled(table: Array, column: int, sources: Array) -> Array:
+    copy = table.copy()
+    copy[:, column] = table[sources, column]
+    return copy

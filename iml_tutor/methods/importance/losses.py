@@ -1,0 +1,120 @@
+"""Losses: how wrong one prediction is. A table's loss is the mean over its rows."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from iml_tutor.core.errors import TutorError, find
+from iml_tutor.core.notation import Array
+from iml_tutor.core.rules import Rule, total
+
+SUREST = 1 - np.finfo(float).eps  # as in scikit-learn, so that a probability of 0 costs 36, not ∞
+
+
+@dataclass(frozen=True)
+class Loss:
+    name: str
+    title: str
+    row_title: str
+    rule: Rule
+    """Takes the actual value, the prediction and, if `relative`, the variance of the actuals."""
+    relative: bool = False
+    reads: Callable[[Array, Array], Array] | None = None
+    """For classes: from all probabilities and the true classes to the predictions to be judged."""
+    judged: str = "prediction"
+    counts_wrong_classes: bool = False
+    """Then the rule also takes the sum of the wrong classes' squared probabilities. As only one
+    number a row is kept, `reads` gives the rule's result."""
+
+
+LOSSES = (
+    Loss(
+        "mae",
+        "mean absolute error",
+        "absolute error",
+        Rule(lambda row: abs(row[0] - row[1]), "|{0} − {1}|"),
+    ),
+    Loss(
+        "mse",
+        "mean squared error",
+        "squared error",
+        Rule(lambda row: (row[0] - row[1]) ** 2, "({0} − {1})²"),
+    ),
+    # The mean of these is 1 − R², so its increase is the drop in R².
+    Loss(
+        "r2",
+        "1 − R²",
+        "squared error, relative to the variance",
+        Rule(lambda row: (row[0] - row[1]) ** 2 / row[2], "({0} − {1})² / {2}"),
+        relative=True,
+    ),
+)
+
+
+def _of_true_class(probabilities: Array, true: Array) -> Array:
+    return np.asarray(probabilities[np.arange(len(true)), true])
+
+
+LOG_LOSS = Loss(
+    "log-loss",
+    "log loss",
+    "log loss",
+    Rule(lambda row: -np.log(np.clip(np.asarray(row[1], float), 1 - SUREST, SUREST)), "−ln({1})"),
+    reads=_of_true_class,
+    judged="probability of the true class",
+)
+ERROR = Loss(
+    "error",
+    "share of wrong classes",
+    "error (1 for a wrong class)",
+    Rule(lambda row: 1.0 * (row[0] != row[1]), "[{0} ≠ {1}]"),
+    reads=lambda probabilities, true: probabilities.argmax(axis=1).astype(float),
+    judged="likeliest class (by its number)",
+)
+
+
+def sum_of_squares(count: int) -> Rule:
+    return Rule(
+        lambda values: total(np.square(values)), " + ".join(f"{{{n}}}²" for n in range(count))
+    )
+
+
+def _brier_errors(probabilities: Array, true: Array) -> Array:
+    classes = probabilities.shape[1]
+    wrong = probabilities[np.arange(classes) != true[:, None]].reshape(-1, classes - 1)
+    rest = sum_of_squares(classes - 1)(wrong.T)
+    return np.asarray(BRIER_OF_MANY.rule([true, _of_true_class(probabilities, true), rest]))
+
+
+# The true class should get the probability 1, and each other class 0. Of two classes only one
+# counts, as in scikit-learn, since both are off by the same amount. So a row costs at most 1
+# with two classes, and at most 2 with more.
+BRIER_OF_TWO = Loss(
+    "brier",
+    "Brier score",
+    "squared error",
+    Rule(lambda row: (1 - row[1]) ** 2, "(1 − {1})²"),
+    reads=_of_true_class,
+    judged="probability of the true class",
+)
+BRIER_OF_MANY = replace(
+    BRIER_OF_TWO,
+    row_title="squared error over all classes",
+    rule=Rule(lambda row: (1 - row[1]) ** 2 + row[2], "(1 − {1})² + {2}"),
+    reads=_brier_errors,
+    counts_wrong_classes=True,
+)
+
+
+def loss_named(name: str | None, *, classes: int = 0) -> Loss:
+    """With no name, the default. For classes it is bounded, so that no few rows can swamp it."""
+    name = name or ("brier" if classes else "mae")
+    losses = [*LOSSES, BRIER_OF_MANY if classes > 2 else BRIER_OF_TWO, LOG_LOSS, ERROR]
+    loss = losses[find(name, [loss.name for loss in losses], "loss")]
+    if loss.reads and not classes:
+        raise TutorError(
+            f"The loss {name!r} is for classes, and this target is a number. "
+            f"Choose from {', '.join(loss.name for loss in LOSSES)}."
+        )
+    return loss

@@ -1,0 +1,68 @@
+"""The known mistakes with permutation importance."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+from iml_tutor.core.notation import written
+from iml_tutor.core.rules import Rule, difference, mean, same, total
+from iml_tutor.data.table import Table
+from iml_tutor.marking.mistake import Mistake
+from iml_tutor.methods.importance.calculation import Importance
+from iml_tutor.methods.importance.losses import LOSSES, Loss, loss_named
+
+
+def mistakes(importance: Importance) -> Iterator[Mistake]:
+    def changed(
+        loss: Loss = importance.loss, table: Table = importance.table, **rules: Rule
+    ) -> Importance:
+        other = Importance(importance.model, table, loss, importance.sources)
+        other.predictions, other.decimals = importance.predictions, importance.decimals
+        if loss is importance.loss and table is importance.table and "loss_rule" not in rules:
+            other.losses = importance.losses
+        for name, rule in rules.items():
+            setattr(other, name, rule)
+        return other
+
+    loss = importance.mean_error()
+    before = written(loss.value, loss.decimals)
+    subtract = f"Importance is the loss after the shuffle minus the loss before it, {before}."
+    for name, what, rule in [
+        ("baseline-kept", "you stop at the loss after the shuffle", same),
+        ("sign-reversed", "you subtract the wrong way round", Rule(lambda x: -difference(x), "")),
+        ("ratio", "you divide the two losses, as some books do", Rule(_ratio, "")),
+    ]:
+        yield Mistake(name, what, subtract, partial(changed, increase_rule=rule))
+
+    yield Mistake(
+        "sum-not-mean",
+        "you add up the rows' errors and stop there",
+        f"The loss is their mean: divide by {len(importance.table)}.",
+        partial(changed, loss_rule=total),
+    )
+    yield Mistake(
+        "sum-not-mean",
+        "you add up the shuffles' increases and stop there",
+        "Importance is their mean: divide by the number of shuffles.",
+        partial(changed, importance_rule=total),
+    )
+
+    asked = f"This problem asks for {importance.loss.name}, the {importance.loss.title}."
+    for other in (other for other in LOSSES if other is not importance.loss):
+        what = f"you measure the loss as {other.name} ({other.title})"
+        yield Mistake("other-loss", what, asked, partial(changed, other))
+    root = Rule(lambda errors: math.sqrt(abs(mean(errors))), "")
+    what = "you measure the loss as the root of the mean squared error"
+    yield Mistake("other-loss", what, asked, partial(changed, loss_named("mse"), loss_rule=root))
+
+    yield Mistake(
+        "against-predictions",
+        "you compare the new predictions with the old predictions",
+        "Errors are measured against the true values in the target column, before and after.",
+        lambda: changed(table=replace(importance.table, target=importance.predictions[None])),
+    )
+
+
+def _ratio(losses: list[float]) -> float:
+    return losses[0] / losses[1] if losses[1] else math.nan

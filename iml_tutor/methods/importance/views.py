@@ -1,0 +1,99 @@
+"""What permutation importance looks like in each interface."""
+
+from collections.abc import Iterator
+
+from iml_tutor.core.steps import Detail
+from iml_tutor.data.groups import Group
+from iml_tutor.methods.importance.calculation import Importance
+from iml_tutor.methods.importance.report_section import add_importance
+from iml_tutor.methods.importance.scenes import IMPORTANCE_SCENES
+from iml_tutor.methods.importance.tables import (
+    about_scored_rows,
+    losses_listing,
+    ranking,
+    shuffle_listing,
+)
+from iml_tutor.methods.parts import Views, series
+from iml_tutor.models.model import shuffled
+from iml_tutor.render.amounts import Amount
+from iml_tutor.render.blocks.equation import Equation
+from iml_tutor.render.blocks.opened import steps_listing
+from iml_tutor.render.blocks.text import Advice, Heading, Paragraph, number
+from iml_tutor.render.cells import Block
+from iml_tutor.render.facts import about
+from iml_tutor.study import Study
+
+
+def heading(importance: Importance, study: Study) -> tuple[str, dict[str, str]]:
+    facts = about(study, one_class=not importance.loss.reads)
+    return "Permutation importance", facts | {"Scored on": about_scored_rows(importance, study)}
+
+
+def working(importance: Importance, detail: Detail) -> Iterator[Block]:
+    loss = importance.mean_error()
+    yield Heading(f"The loss with nothing shuffled: {importance.loss.title}")
+    if detail == "all":
+        if importance.loss.relative:
+            yield Equation(importance.variance, symbols=False)
+        yield steps_listing(loss.inputs)
+    yield Equation(loss, symbols=False)
+    if detail == "all":
+        for group in importance.groups:
+            yield from _group_working(importance, group)
+    elif detail == "summary":
+        top = importance.mean_error(importance.repeats(importance.ranking[0])[0])
+        yield from [
+            Heading("The loss after each shuffle"),
+            losses_listing(importance),
+            Equation(importance.increase(importance.repeats(importance.ranking[0])[0]), tight=True),
+            Equation(importance.importance(importance.ranking[0]), symbols=False),
+            Advice.on("each row's shuffled value, prediction and error", top),
+        ]
+    yield from [Heading("Importance"), *ranking(importance)]
+
+
+def _group_working(importance: Importance, group: Group) -> Iterator[Block]:
+    for shuffle in importance.repeats(group):
+        yield from [
+            Heading(f"Shuffle {shuffle.repeat} of {group.name}"),
+            shuffle_listing(importance, shuffle),
+            Equation(importance.mean_error(shuffle), symbols=False, tight=True),
+            Equation(importance.increase(shuffle)),
+        ]
+    yield Equation(importance.importance(group), symbols=False)
+
+
+def loss_and_ranking(importance: Importance) -> list[Block]:
+    loss = number(importance.mean_error())
+    return [
+        Paragraph(f"Loss on {importance.table.size}, not shuffled: ", loss, tight=True),
+        *ranking(importance),
+    ]
+
+
+def amount(importance: Importance, detail: Detail) -> Amount:
+    table, losses = importance.table, 2 * len(importance.shuffles)
+    steps = len(table) * (losses + 3) * (detail == "all") + losses * (detail != "none")
+    return Amount(steps, "fewer repeats, features or rows", table.codes.size)
+
+
+VIEWS = Views(
+    heading,
+    working,
+    amount,
+    loss_and_ranking,
+    lambda result, index: series(result.values, result.names, "importance"),
+    by_feature=lambda result: {group.name: result.importance(group) for group in result.groups},
+    is_about_one_class=False,
+    add_to_report=add_importance,
+)
+SCENES = IMPORTANCE_SCENES
+SOURCE = {
+    "importance": [
+        shuffled,
+        Importance.errors,
+        Importance.losses,
+        Importance.increase,
+        Importance.importance,
+    ]
+}

@@ -1,0 +1,79 @@
+"""What Kernel SHAP looks like in each interface."""
+
+from dataclasses import replace
+
+from iml_tutor.core.notation import counted
+from iml_tutor.core.steps import Detail
+from iml_tutor.methods.kernel.calculation import (
+    KernelShap,
+    constrained_pseudo_inverse,
+    kernel_weight,
+)
+from iml_tutor.methods.shapley.charts import strongest_first, waterfall
+from iml_tutor.methods.shapley.scenes import SHAPLEY_SCENES
+from iml_tutor.methods.shapley.tables import dots, dots_key, efficiency
+from iml_tutor.methods.shapley.views import VIEWS as SHAPLEY_VIEWS
+from iml_tutor.render.amounts import Amount
+from iml_tutor.render.blocks.equation import Equation
+from iml_tutor.render.blocks.listing import Head, Listing
+from iml_tutor.render.blocks.text import Advice, Heading, Paragraph, faint, number
+from iml_tutor.render.cells import Block, CellOrText, Frames
+from iml_tutor.render.scene import Show
+
+
+def estimates(result: KernelShap) -> list[Block]:
+    used = counted(len(result.used), "coalition")
+    key = f"estimates, from {used}" if result.is_estimate else f"exact, from all {used}"
+    return [Paragraph(faint(key), tight=True), waterfall(result)]
+
+
+def regression_listing(result: KernelShap) -> Listing:
+    game = result.game
+
+    def row(index: int) -> list[CellOrText]:
+        coalition = result.used[index]
+        weight = (
+            str(result.counts[index])
+            if result.is_estimate
+            else number(result.kernel(coalition.bit_count()))
+        )
+        return [dots(game, coalition), number(game.worth(coalition)), weight]
+
+    heads: list[Head | str] = [Head("coalition", left=True), "worth"]
+    return Listing(
+        [*heads, "times drawn" if result.is_estimate else "kernel weight"], len(result.used), row
+    )
+
+
+def working(result: KernelShap, detail: Detail) -> list[Block]:
+    blocks: list[Block] = []
+    if detail != "none" and not result.is_estimate:
+        weights = list(map(result.kernel, result.players[1:]))
+        blocks += [
+            Heading("The kernel weights"),
+            *(Equation(w, symbols=False, tight=w is not weights[-1]) for w in weights),
+        ]
+    if detail == "all":
+        blocks += [
+            Heading("The rows of the regression"),
+            dots_key(result.game),
+            regression_listing(result),
+        ]
+    elif detail == "summary":
+        blocks.append(
+            Advice.on("the rows of the regression", result.phis[strongest_first(result)[0]])
+        )
+    return [*blocks, Heading("Its coefficients"), *estimates(result), *efficiency(result)]
+
+
+def amount(result: KernelShap, detail: Detail) -> Amount:
+    return Amount(len(result.used) * (detail == "all"), "fewer samples")
+
+
+def show_regression(result: KernelShap, show: Show) -> Frames:
+    return [[dots_key(result.game), regression_listing(result)]]
+
+
+VIEWS = replace(SHAPLEY_VIEWS, working=working, amount=amount, result=estimates)
+SCENES = [*SHAPLEY_SCENES, show_regression]
+SOURCE = {"kernel": [kernel_weight, constrained_pseudo_inverse]}

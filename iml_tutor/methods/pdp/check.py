@@ -1,0 +1,53 @@
+"""Partial dependence, asked of scikit-learn."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from sklearn.inspection import partial_dependence
+
+from iml_tutor.core.notation import Array
+from iml_tutor.core.shared_options import BACKGROUND
+from iml_tutor.core.steps import Step, chained
+from iml_tutor.methods.pdp.calculation import PartialDependence
+from iml_tutor.reference.check import MOST_PREDICTIONS_ASKED, Check
+from iml_tutor.reference.predictor import Predictor
+
+LIBRARY = "scikit-learn"
+
+
+def check(dependence: PartialDependence) -> Check:
+    codes = dependence.background.codes
+    if (most := MOST_PREDICTIONS_ASKED // len(dependence.points)) < len(codes):
+        reason = f"It would take too long. It can check a {BACKGROUND} of up to {most}."
+        return Check.skipped("scikit-learn", "partial_dependence", reason)
+
+    def predict(rows: Array) -> Array:
+        # Fractions reach the model as they were: in floats, 0.1 + 0.2 <= 0.3 would be false.
+        return dependence.model.predict(np.frompyfunc(exact.get, 1, 1)(rows)).astype(float)
+
+    if is_exact := codes.dtype == object:
+        exact = {float(code): code for code in np.concatenate([codes.ravel(), *dependence.axes])}
+    result = partial_dependence(
+        Predictor(predict if is_exact else dependence.model.predict),
+        codes.astype(float),
+        list(dependence.columns),
+        custom_values={
+            column: axis.astype(float)
+            for column, axis in zip(dependence.columns, dependence.axes, strict=True)
+        },
+        method="brute",  # the default for trees, "recursion", is another quantity
+        kind="both" if dependence.with_ice else "average",
+    )
+    means = [dependence.pd(point) for point in dependence.points]
+    ours: list[Sequence[Step]] = [means]
+    theirs = result["average"].ravel()
+    if dependence.with_ice:
+        ours += (step.inputs for step in means)
+        by_point = result["individual"].reshape(len(dependence.background), -1).T
+        theirs = np.append(theirs, by_point)
+    if dependence.own:
+        own = check(dependence.own)
+        ours.append(own.ours[len(means) :])
+        theirs = np.append(theirs, own.theirs[len(means) :])
+    precision = dependence.model.precision
+    return Check("scikit-learn", "partial_dependence", chained(ours), theirs, precision=precision)

@@ -1,0 +1,127 @@
+"""The methods, one line each. A method's files are imported only when they are needed."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, cast
+
+from iml_tutor.core.errors import TutorError
+from iml_tutor.core.options import Command
+from iml_tutor.core.progress import announce
+
+if TYPE_CHECKING:  # --help must not wait for NumPy
+    from iml_tutor.core.steps import Calculation
+    from iml_tutor.marking.mistake import Mistake
+    from iml_tutor.methods.parts import ProblemFormat, Topic, Views
+    from iml_tutor.reference.check import Check
+    from iml_tutor.study import Study
+
+
+@dataclass(frozen=True)
+class Method:
+    """A folder with the files that docs/architecture.md lists."""
+
+    name: str
+    title: str
+    folder: str = ""
+    other_problems: tuple[str, ...] = ()
+    """Besides that of its own name."""
+    other_name: str = ""
+    """Lessons may call it this too."""
+
+    def part(self, file: str) -> Any:
+        return import_module(f"iml_tutor.{self.folder or f'methods.{self.name}'}.{file}")
+
+    @property
+    def command(self) -> Command:
+        return cast(Command, self.part("options").COMMAND)
+
+    @property
+    def views(self) -> "Views[Any]":
+        return cast("Views[Any]", self.part("views").VIEWS)
+
+    def explain(self, study: "Study", **values: Any) -> "Calculation":
+        """An option that is left out, or None, has its default."""
+        defaults = {option.name: option.default for option in self.command.options}
+        stated = {name: value for name, value in values.items() if value is not None}
+        return cast("Calculation", self.part("explain").explain(study, **defaults | stated))
+
+    def check(self, calculation: "Calculation") -> "Check":
+        from iml_tutor.reference.check import Check
+
+        announce("Asking a library for the same result")
+        part = self.part("check")
+        try:
+            return cast(Check, part.check(calculation))
+        except (ValueError, MemoryError) as error:
+            reason = f"It refused: {' '.join(str(error).split())[:200]}"
+            return Check.skipped(part.LIBRARY, "", reason)
+
+
+_IN_THE_ORDER_OF_THE_COURSE = [
+    Method("importance", "Importance"),
+    Method("pdp", "PDP"),
+    Method("shapley", "Shapley", other_problems=("game",)),
+    Method("treeshap", "Tree SHAP", "methods.tree_shap"),
+    Method("all-rows", "All rows", "methods.all_rows"),
+    Method("sampling", "Sampling"),
+    Method("kernel", "Kernel"),
+    Method("interactions", "Interactions"),
+    Method("ale", "ALE"),
+    Method("surrogate", "Surrogate"),
+    Method("global-surrogate", "Global surrogate", "methods.global_surrogate", other_name="rules"),
+    Method("counterfactual", "Counterfactual"),
+]
+METHODS = {method.name: method for method in _IN_THE_ORDER_OF_THE_COURSE}
+PROBLEMS = {name: m for m in METHODS.values() for name in (*m.other_problems, m.name)}
+"""Each kind of problem file, which is a topic for practice and worksheets too."""
+
+
+def views_of(calculation: "Calculation") -> "Views[Any]":
+    return METHODS[calculation.method].views
+
+
+def library_check(calculation: "Calculation") -> "Check":
+    return METHODS[calculation.method].check(calculation)
+
+
+def known_mistakes(calculation: "Calculation") -> list["Mistake"]:
+    return list(METHODS[calculation.method].part("mistakes").mistakes(calculation))
+
+
+def problem_format(name: str) -> "ProblemFormat[Any]":
+    return cast("ProblemFormat[Any]", PROBLEMS[name].part("problem").FORMATS[name])
+
+
+def practice_topic(name: str) -> "Topic":
+    return cast("Topic", PROBLEMS[name].part("practice").TOPICS[name])
+
+
+def methods_of(command: str) -> list[Method]:
+    return [method for method in METHODS.values() if method.command.name == command]
+
+
+def method_asked_for(command: str, values: Mapping[str, Any]) -> tuple[Method, dict[str, Any]]:
+    """The one among a command's methods that these options choose, and its own options."""
+    family = methods_of(command)
+    options = {option.name: option for each in family for option in each.command.all_options}
+    stated = {
+        name: value
+        for name, value in values.items()
+        if value is not None
+        and value is not False
+        and not (options[name].choices and value == options[name].default)
+    }
+
+    def strays(method: Method) -> list[str]:
+        taken = {option.name for option in method.command.all_options}
+        return [name for name in stated if name not in taken]
+
+    fitting = [m for m in family if all(stated.get(o.name) == v for o, v in m.command.chosen_by)]
+    method = max(fitting, key=lambda each: (not strays(each), len(each.command.chosen_by)))
+    for name in strays(method):
+        if choice := method.command.choice:
+            raise TutorError(f"{options[name]} does not go with {choice}. Drop one of them.")
+        takers = (each.command.choice for each in family if name not in strays(each))
+        raise TutorError(f"{options[name]} goes with {' or '.join(takers)}. Add that, or drop it.")
+    return method, {option.name: stated.get(option.name) for option in method.command.options}

@@ -1,0 +1,88 @@
+"""What sampled orderings look like in each interface."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from iml_tutor.core.steps import Detail
+from iml_tutor.data.table import Column
+from iml_tutor.methods.sampling.calculation import SampledShapley, drawn_orderings
+from iml_tutor.methods.shapley.calculation import Shapley
+from iml_tutor.methods.shapley.charts import strongest_first
+from iml_tutor.methods.shapley.games import refuse_too_many
+from iml_tutor.methods.shapley.orderings import ShapleyByOrderings
+from iml_tutor.methods.shapley.scenes import SHAPLEY_SCENES
+from iml_tutor.methods.shapley.tables import efficiency, orderings_listing
+from iml_tutor.methods.shapley.views import VIEWS as SHAPLEY_VIEWS
+from iml_tutor.render.amounts import Amount
+from iml_tutor.render.blocks.equation import Equation
+from iml_tutor.render.blocks.text import Advice, Heading, Paragraph, faint
+from iml_tutor.render.cells import Block, Cell, Frames
+from iml_tutor.render.charts.bars import Bar, bars
+from iml_tutor.render.charts.chart import Chart, Curve
+from iml_tutor.render.scene import Show
+
+POINTS_OF_A_RUNNING_MEAN = 150
+
+
+def estimates(result: SampledShapley) -> list[Block]:
+    key = f"estimates, from {len(result.orderings)} orderings; ▒░ ± one standard error"
+    entries = [
+        Bar(result.game.label(p), result.phis[p], result.se(p)) for p in strongest_first(result)
+    ]
+    return [Paragraph(faint(key), tight=True), bars(entries)]
+
+
+def convergence(result: SampledShapley, player: int) -> Chart:
+    """The estimate after each further ordering, beside the exact value."""
+    adds = np.array([float(step.value) for step in result.phis[player].inputs])
+    counts, exact = np.arange(1, len(adds) + 1), Shapley(result.game).phis[player]
+    shown = slice(None, None, -(-len(adds) // POINTS_OF_A_RUNNING_MEAN))
+    means, level = adds.cumsum() / counts, np.full(2, float(exact.value))
+    return Chart(
+        f"● estimate of {exact.id}  ○ exact",
+        Column("orderings"),
+        counts,
+        np.append(means, level),
+        [Curve(counts[[0, -1]], level, "up"), Curve(counts[shown], means[shown], "ink")],
+        [
+            (1, level[0], Cell("○", "up", exact)),
+            (len(adds), means[-1], Cell("●", "ink", result.phis[player])),
+        ],
+    )
+
+
+def working(result: SampledShapley, detail: Detail) -> list[Block]:
+    top = strongest_first(result)[0]
+    blocks: list[Block] = []
+    if detail == "all":
+        blocks += [Heading("What each player adds in each ordering"), orderings_listing(result)]
+    for player in {"all": result.players, "summary": [top], "none": []}[detail]:
+        blocks += [
+            Equation(result.phis[player], symbols=False, tight=True),
+            Equation(result.se(player)),
+        ]
+    if detail == "summary":
+        blocks.append(Advice.on("each ordering", result.phis[top]))
+    return [*blocks, Heading("Estimated Shapley values"), *estimates(result), *efficiency(result)]
+
+
+def amount(result: SampledShapley, detail: Detail) -> Amount:
+    return Amount(
+        3 * len(result.orderings) * len(result.players) * (detail == "all"), "fewer samples"
+    )
+
+
+def show_drawn(result: SampledShapley, show: Show) -> Frames:
+    """The orderings, without their means."""
+    return [[orderings_listing(result, len(result.orderings))]]
+
+
+def show_convergence(result: SampledShapley, show: Show) -> Frames:
+    refuse_too_many(len(result.players))
+    return [[convergence(result, result.game.player(show.feature or ""))]]
+
+
+VIEWS = replace(SHAPLEY_VIEWS, working=working, amount=amount, result=estimates)
+SCENES = [*SHAPLEY_SCENES, show_drawn, show_convergence]
+SOURCE = {"sampling": [ShapleyByOrderings.values, drawn_orderings]}

@@ -1,0 +1,1 @@
+"""Games, and their exact Shapley values."""

@@ -1,0 +1,153 @@
+"""Two pictures of Shapley values as pushes from the base value: waterfall and force plot."""
+
+from functools import partial
+from itertools import accumulate, pairwise
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from iml_tutor.core.notation import Number
+from iml_tutor.core.steps import Step
+from iml_tutor.methods.shapley.calculation import Shapley
+from iml_tutor.render.blocks.text import faint, number
+from iml_tutor.render.cells import Cell, Line, Room, width_of
+from iml_tutor.render.charts.drawing import axis_label, ink, labelled_rows, write_beside
+from iml_tutor.render.charts.figure import Figure, Scale, placed, shortened, side_by_side
+
+if TYPE_CHECKING:  # Matplotlib takes a while to import, and only pages need it
+    from matplotlib.figure import Figure as PageFigure
+
+WIDEST_PLOT = 110
+
+
+def strongest_first(shapley: Shapley) -> list[int]:
+    return sorted(shapley.players, key=lambda player: -abs(shapley.values[player]))
+
+
+def ends(shapley: Shapley) -> tuple[Step, Step, str]:
+    game = shapley.game
+    outcome = game.prediction or game.worth(game.everyone)
+    return game.worth(0), outcome, "prediction" if game.prediction else "everyone"
+
+
+def _arrow(length: int, phi: Step) -> Cell:
+    if phi.value > 0:
+        return Cell("■" * (length - 1) + "▶", "up")
+    return Cell("◀" + "■" * (length - 1), "down")
+
+
+def waterfall(shapley: Shapley, shown: int | None = None) -> Figure:
+    """Each push starts where the one before it ended. `shown` stops after so many players."""
+    order = strongest_first(shapley)
+    phis = [shapley.phis[player] for player in order]
+    base, outcome, outcome_name = ends(shapley)
+    levels = list(accumulate((phi.value for phi in phis), initial=base.value))
+
+    def draw(room: Room) -> list[Line]:
+        labels = [Cell(shortened(shapley.game.label(p), room.width // 3)) for p in order]
+        starts = side_by_side(
+            [
+                [Cell("base value", "bold"), *labels, Cell(outcome_name, "bold")],
+                [number(base, "bold"), *map(number, phis), number(outcome, "bold")],
+            ]
+        )
+        scale = Scale.spanning(levels, min(room.width, WIDEST_PLOT) - width_of(starts[0]))
+        cells = [scale.cell(level) for level in levels]
+        marks = [(cells[0], Cell("┃"))]
+        for (start, end), phi in zip(pairwise(cells), phis, strict=True):
+            if start == end:
+                marks.append((start, faint("│")))
+            else:
+                marks.append((min(start + 1, end), _arrow(abs(end - start), phi)))
+        marks.append((cells[-1], Cell("┃")))
+        lines = [
+            [*start, Cell(" " * column), mark]
+            for start, (column, mark) in zip(starts, marks, strict=True)
+        ]
+        return lines if shown is None or shown >= len(order) else lines[: shown + 1]
+
+    return Figure(draw, partial(_draw_waterfall, shapley))
+
+
+def pressing(shapley: Shapley) -> tuple[list[int], list[Number]]:
+    """The players from left to right in a force plot, and the edges between their pushes."""
+    order, values = strongest_first(shapley), shapley.values
+    players = [p for p in reversed(order) if values[p] > 0] + [p for p in order if values[p] < 0]
+    start = ends(shapley)[1].value - sum(value for value in values if value > 0)
+    return players, list(accumulate((abs(values[player]) for player in players), initial=start))
+
+
+def force_plot(shapley: Shapley) -> Figure:
+    """Upward pushes press from the left, downward ones from the right; they meet at the outcome."""
+    order, (players, edges) = strongest_first(shapley), pressing(shapley)
+    base, outcome, outcome_name = ends(shapley)
+
+    def draw(room: Room) -> list[Line]:
+        width = min(room.width, WIDEST_PLOT)
+        scale = Scale.spanning(edges, width + 1)
+        arrows, labels = [], {}
+        for player, pair in zip(players, pairwise(edges), strict=True):
+            left, right = map(scale.cell, pair)
+            if right > left:
+                phi = shapley.phis[player]
+                arrows.append(_arrow(right - left, phi))
+                words = [Cell(shortened(shapley.game.players[player], 20)), Cell(" "), number(phi)]
+                labels[player] = pointer((left + right - 1) // 2, words, "└", "┘", width)
+        above = [
+            pointer(
+                scale.cell(step.value), [Cell(f"{name} "), number(step, "bold")], "┌", "┐", width
+            )
+            for name, step in [(outcome_name, outcome), ("base value", base)]
+        ]
+        below = [labels[player] for player in order if player in labels]
+        return [*reversed(placed(above, width, 2)), arrows, *placed(below, width, 3)]
+
+    return Figure(draw, partial(_draw_force_plot, shapley))
+
+
+def pointer(column: int, words: Line, left: str, right: str, width: int) -> tuple[int, Line]:
+    """A label whose corner glyph sits at `column`; near the right edge it reads leftwards."""
+    column = min(column, width - 1)
+    if column + width_of(words) < width:
+        return column, [faint(left), *words]
+    return column - width_of(words), [*words, faint(right)]
+
+
+def _draw_waterfall(shapley: Shapley, figure: "PageFigure") -> None:
+    order, (base, outcome, name) = strongest_first(shapley), ends(shapley)
+    (axes,) = labelled_rows(figure, ["base value", *map(shapley.game.label, order), name])
+    levels = list(accumulate(shapley.values[order].astype(float), initial=float(base.value)))
+    for y, player in enumerate(order, 1):
+        start, end = levels[y - 1 : y + 1]
+        axes.barh(y, end - start, 0.65, left=start, color=ink("up" if end > start else "down"))
+        write_beside(axes, number(shapley.phis[player]).text, max(start, end), y)
+    axes.vlines(
+        levels, np.arange(len(levels)) - 0.33, np.arange(len(levels)) + 1.33, "#666", lw=0.6
+    )
+    for y, step in [(0, base), (len(levels), outcome)]:
+        axes.vlines(float(step.value), y - 0.35, y + 0.35, "black", lw=2)
+        write_beside(axes, number(step).text, float(step.value), y)
+    scale = Scale.spanning(levels, 2)
+    span = scale.high - scale.low
+    axes.set_xlim(scale.low - 0.03 * span, scale.high + 0.15 * span)
+
+
+def _draw_force_plot(shapley: Shapley, figure: "PageFigure") -> None:
+    figure.set_figheight(1.3)
+    axes, (base, outcome, name), (players, edges) = (
+        figure.subplots(),
+        ends(shapley),
+        pressing(shapley),
+    )
+    for player, (start, end) in zip(players, pairwise(map(float, edges)), strict=True):
+        colour = ink("up" if shapley.values[player] > 0 else "down")
+        axes.barh(0, end - start, left=start, color=colour, edgecolor="white")
+        if end - start > (edges[-1] - edges[0]) / 10:
+            label = shortened(axis_label(shapley.names[player]), 11)
+            words = f"{label}\n{number(shapley.phis[player]).text}"
+            axes.text((start + end) / 2, 0, words, color="white", ha="center", va="center")
+    for height, step, title in [(0.5, base, "base value"), (0.9, outcome, name)]:
+        axes.vlines(float(step.value), 0.4, height + 0.2, "black")
+        write_beside(axes, f"{title} {number(step).text}", float(step.value), height + 0.1)
+    axes.yaxis.set_visible(False)
+    axes.spines["left"].set_visible(False)

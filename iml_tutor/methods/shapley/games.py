@@ -1,0 +1,130 @@
+"""Cooperative games: players, and a worth for every coalition of them.
+
+A coalition is a whole number whose bit i says whether player i is in it: 0b101 holds players
+0 and 2. It is also the coalition's position in the array of worths.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from itertools import combinations
+
+import numpy as np
+
+from iml_tutor.core.errors import TutorError, find
+from iml_tutor.core.ids import Address, step_id
+from iml_tutor.core.notation import Array, Number, decimals_for
+from iml_tutor.core.rules import Rule
+from iml_tutor.core.steps import Step
+from iml_tutor.methods.shapley.options import METHOD
+from iml_tutor.models.model import Model
+
+MOST_PLAYERS = 16
+
+
+def refuse_too_many(players: int) -> None:
+    if players > MOST_PLAYERS:
+        raise TutorError(
+            f"{players} players are too many: each one doubles the coalitions, and the limit is "
+            f"{MOST_PLAYERS}. Leave some out, let several play as one group, or estimate the "
+            f"values with {METHOD('sampling')} or {METHOD('kernel')} (lesson 13)."
+        )
+
+
+def coalition_of(players: Iterable[int]) -> int:
+    return sum(1 << player for player in players)
+
+
+class Game(ABC):
+    title: str
+    """Which game this is. The same model gives different values in different games."""
+    method = "shapley"
+    precision = Model.precision
+
+    def __init__(self, players: Sequence[str]) -> None:
+        self.players = tuple(players)
+        self.everyone = 2 ** len(players) - 1
+        self._steps: dict[int, Step] = {}
+
+    @property
+    @abstractmethod
+    def worths(self) -> Array:
+        """The worth of each coalition. Shape (2 ** players,)."""
+
+    @abstractmethod
+    def origin(self, coalition: int) -> tuple[str, Rule | None, Sequence[Step]]:
+        """Where a worth comes from: a sentence, and the rule and inputs that make it."""
+
+    @property
+    def prediction(self) -> Step | None:
+        """The model's output that the players share, if the game is about one."""
+        return None
+
+    def label(self, player: int) -> str:
+        """The player, with the value that it brings if it has one."""
+        return self.players[player]
+
+    def locate(self, address: Address) -> Step | None:
+        match address:
+            case ("v", members, None):
+                return self.worth(self.coalition([term.name for term in members]))
+            case ("prediction", [], None):
+                return self.prediction
+        return None
+
+    def worths_of(self, coalitions: Sequence[int]) -> Array:
+        return np.asarray(self.worths[list(coalitions)])
+
+    def worth_of(self, coalition: int) -> Number:
+        return self.worths[coalition]  # type: ignore[no-any-return]
+
+    def worth(self, coalition: int) -> Step:
+        if coalition not in self._steps:
+            meaning, rule, inputs = self.origin(coalition)
+            name, value = step_id("v", *self.names(coalition)), self.worth_of(coalition)
+            self._steps[coalition] = Step(name, meaning, value, self.decimals, rule, inputs)
+        return self._steps[coalition]
+
+    @cached_property
+    def decimals(self) -> int:
+        return decimals_for(self.worths)
+
+    @cached_property
+    def coalitions(self) -> list[int]:
+        """All of them in reading order: the small ones first."""
+        players = range(len(self.players))
+        sizes = range(len(players) + 1)
+        return [coalition_of(group) for size in sizes for group in combinations(players, size)]
+
+    def names(self, coalition: int) -> list[str]:
+        return [name for player, name in enumerate(self.players) if coalition >> player & 1]
+
+    def spoken(self, coalition: int) -> str:
+        *others, last = self.names(coalition) or ["nobody"]
+        return f"{', '.join(others)} and {last}" if others else last
+
+    def player(self, name: str) -> int:
+        return find(name, self.players, "player")
+
+    def coalition(self, names: Sequence[str]) -> int:
+        members = [self.player(name) for name in names]
+        if len(set(members)) < len(members):
+            raise TutorError(f"A player stands twice in {','.join(names)!r}. Name each one once.")
+        return coalition_of(members)
+
+
+class StatedGame(Game):
+    """A game whose worths are simply stated."""
+
+    title = "a cooperative game"
+
+    def __init__(self, players: Sequence[str], worths: Array) -> None:
+        super().__init__(players)
+        self._worths = worths
+
+    @property
+    def worths(self) -> Array:
+        return self._worths
+
+    def origin(self, coalition: int) -> tuple[str, Rule | None, Sequence[Step]]:
+        return f"the worth of {self.spoken(coalition)}, as the game states it", None, ()

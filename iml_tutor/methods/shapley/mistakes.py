@@ -1,0 +1,176 @@
+"""The known mistakes with Shapley values."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
+from functools import cached_property, partial
+from itertools import permutations
+from math import factorial
+
+import numpy as np
+
+from iml_tutor.core.notation import Array, written
+from iml_tutor.core.rules import Rule, difference, mean, same
+from iml_tutor.core.steps import Step
+from iml_tutor.marking.mistake import Mistake
+from iml_tutor.methods.shapley.calculation import Shapley
+from iml_tutor.methods.shapley.games import Game, StatedGame
+from iml_tutor.methods.shapley.orderings import already_there
+from iml_tutor.methods.shapley.prediction_games import BackgroundGame
+from iml_tutor.models.model import columns_of
+
+MOST_PLAYERS_FOR_EVERY_ORDERING = 4
+
+
+class OtherWeights(Shapley):
+    def __init__(self, game: Game, weight: Callable[[int, int, int], Fraction]) -> None:
+        super().__init__(game)
+        self.weight_rule = Rule(lambda counts: weight(*map(int, counts)), "")
+
+
+class OneContribution(Shapley):
+    """Takes what a player adds to one coalition for its value."""
+
+    def __init__(self, game: Game, coalition_for: Callable[[int], int]) -> None:
+        super().__init__(game)
+        self.coalition_for = coalition_for
+
+    def phi(self, player: int) -> Step:
+        delta = self.delta(player, self.coalition_for(player))
+        return Step(self.phi_id(player), "", delta.value, self.game.decimals, same, [delta])
+
+    @cached_property
+    def decimals(self) -> int:
+        return self.game.decimals
+
+
+class Reversed(Shapley):
+    contribution_rule = Rule(lambda pair: -difference(pair), "")
+
+    @cached_property
+    def values(self) -> Array:
+        return -Shapley(self.game).values
+
+
+def mistakes(shapley: Shapley) -> Iterator[Mistake]:
+    game = shapley.game
+    yield from _with_weights(shapley)
+    yield from _with_one_contribution(game)
+    yield Mistake(
+        "sign-reversed",
+        "you subtract the wrong way round",
+        "A marginal contribution is the worth with the player minus the worth without it.",
+        lambda: Reversed(game),
+    )
+    yield Mistake(
+        "zero-baseline",
+        "you take the empty coalition to be worth 0",
+        f"Here v() is {written(game.worths[0], game.decimals)}, and each player's first "
+        "contribution starts from there.",
+        lambda: _with_worths(game, [Fraction(0), *game.worths[1:]]),
+    )
+    if isinstance(game, BackgroundGame):
+        yield from _with_absent_features(game)
+
+
+def _with_worths(game: Game, worths: Sequence[object]) -> Shapley:
+    return Shapley(StatedGame(game.players, np.array(worths, dtype=object)))
+
+
+def _with_weights(shapley: Shapley) -> Iterator[Mistake]:
+    game, count = shapley.game, len(shapley.players)
+    weights = ", ".join(str(weight.value) for weight in shapley.weights[:5]) + (
+        " …" if count > 5 else ""
+    )
+    equal = Fraction(1, 2 ** (count - 1))
+    yield Mistake(
+        "equal-weights",
+        f"you give every coalition the same weight, {equal} (the rule named after Banzhaf)",
+        f"Shapley's weights depend on the coalition's size. From size 0 up they are {weights}.",
+        lambda: OtherWeights(game, lambda *counts: equal),
+    )
+    slips: dict[str, tuple[int, int, int]] = {  # what is added to before, after and players
+        "s! × (n − s)! / n!": (0, 1, 0),
+        "(s + 1)! × (n − s − 1)! / n!": (1, 0, 0),
+        "s! × (n − s − 1)! / (n − 1)!": (0, 0, -1),
+    }
+    for formula, slip in slips.items():
+        yield Mistake(
+            "factorial-slip",
+            f"you weigh a coalition of s of the n = {count} players by {formula}",
+            f"It should be s! × (n − s − 1)! / n!, where s leaves out the joiner: {weights}.",
+            partial(OtherWeights, game, partial(_slipped_weight, slip)),
+        )
+    yield Mistake(
+        "empty-coalition-dropped",
+        "you leave out the empty coalition",
+        f"Arriving first counts too: what a player adds to nobody has the weight 1/{count}.",
+        lambda: OtherWeights(
+            game, lambda *counts: _slipped_weight((0, 0, 0), *counts) * bool(counts[0])
+        ),
+    )
+
+
+def _slipped_weight(slip: Sequence[int], *counts: int) -> Fraction:
+    before, after, players = (factorial(n + by) for n, by in zip(counts, slip, strict=True))
+    return Fraction(before * after, players)
+
+
+def _with_one_contribution(game: Game) -> Iterator[Mistake]:
+    count = len(game.players)
+    remedy = f"A Shapley value is the mean over all {factorial(count)} orders of arrival."
+    yield Mistake(
+        "feature-alone",
+        "you take only what the player adds on its own, to nobody",
+        remedy,
+        lambda: OneContribution(game, lambda player: 0),
+    )
+    yield Mistake(
+        "leave-one-out",
+        "you take only what the player adds last, to all the others",
+        remedy,
+        lambda: OneContribution(game, lambda player: game.everyone ^ 1 << player),
+    )
+    as_listed = tuple(range(count))
+    few = count <= MOST_PLAYERS_FOR_EVERY_ORDERING
+    for ordering in permutations(as_listed) if few else [as_listed, as_listed[::-1]]:
+        yield Mistake(
+            "one-ordering",
+            f"you use just one order of arrival, {' → '.join(game.players[p] for p in ordering)}",
+            remedy,
+            partial(OneContribution, game, partial(already_there, ordering=ordering)),
+            long_shot=ordering != as_listed,
+        )
+
+
+def _with_absent_features(game: BackgroundGame) -> Iterator[Mistake]:
+    table = game.background
+    remedy = (
+        f"An absent feature takes its value from each of the {len(table)} background rows in turn. "
+        "Predict them all, and average the predictions."
+    )
+
+    def standing_in(row: Array) -> Shapley:
+        return _with_worths(
+            game, list(game.model.coalition_means(row[None], game.row, game.groups))
+        )
+
+    if not any(column.categories for column in table.columns):
+        means = mean(table.codes)
+        cells = ", ".join(f"{n} = {written(m, 2)}" for n, m in zip(table.names, means, strict=True))
+        what = f"you set each absent feature to its mean ({cells}) and predict once"
+        yield Mistake("absent-as-mean", what, remedy, lambda: standing_in(means))
+        what = "you set each absent feature to 0"
+        yield Mistake("absent-as-zero", what, remedy, lambda: standing_in(means * 0))
+
+    def matching_rows() -> Shapley:
+        predictions, matches = game.model.predict(table.codes), table.codes == game.row
+        worths = []
+        for coalition in range(game.everyone):
+            rows = matches[:, columns_of(coalition, game.groups)].all(axis=1)
+            worths.append(mean(predictions[rows]) if rows.any() else math.nan)
+        return _with_worths(game, [*worths, game.worths[-1]])
+
+    what = "you average only the rows that already have the coalition's values"
+    forcing = f"Put the coalition's values into all {len(table)} rows, whatever they held before."
+    yield Mistake("matching-rows-only", what, forcing, matching_rows)

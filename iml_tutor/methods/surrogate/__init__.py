@@ -1,0 +1,1 @@
+"""A local surrogate, in the manner of LIME."""

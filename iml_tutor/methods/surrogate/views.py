@@ -1,0 +1,128 @@
+"""What a local surrogate looks like in each interface."""
+
+from contextlib import suppress
+
+from iml_tutor.core.errors import TutorError
+from iml_tutor.core.notation import plain
+from iml_tutor.core.steps import Detail
+from iml_tutor.methods.parts import Views, series
+from iml_tutor.methods.surrogate.calculation import LocalSurrogate, perturbed
+from iml_tutor.models.prediction_steps import data_row, own_prediction
+from iml_tutor.render.amounts import Amount
+from iml_tutor.render.blocks.equation import Equation
+from iml_tutor.render.blocks.listing import Head, Listing
+from iml_tutor.render.blocks.opened import rows_listing
+from iml_tutor.render.blocks.text import Advice, Heading, Paragraph, faint, number
+from iml_tutor.render.cells import Block, CellOrText, Frames
+from iml_tutor.render.charts.bars import Bar, bars
+from iml_tutor.render.facts import about_explained, columns_with_gaps, row_values, some_of
+from iml_tutor.render.scene import Show
+from iml_tutor.study import Study
+
+WIDTHS_COMPARED = (1 / 3, 1, 3)
+SAMPLES_IN_A_SUMMARY = 5
+
+
+def _strongest_first(result: LocalSurrogate) -> list[int]:
+    return sorted(range(len(result.names)), key=lambda column: -abs(result.values[column + 1]))
+
+
+def slopes(result: LocalSurrogate) -> list[Block]:
+    own = own_prediction(result.model, result.explained)
+    return [
+        bars(
+            [Bar(result.unit(column), result.slopes[column]) for column in _strongest_first(result)]
+        ),
+        Paragraph(
+            "Fidelity ",
+            number(result.fidelity.step),
+            ". For this row the surrogate says ",
+            number(result.coefficient(0)),
+            ", and the model ",
+            number(own),
+            ".",
+        ),
+    ]
+
+
+def samples_listing(result: LocalSurrogate, most: int | None = None) -> Listing:
+    def numbers(sample: int) -> list[CellOrText]:
+        return [
+            number(make(sample)) for make in (result.prediction, result.distance, result.closeness)
+        ]
+
+    count = len(result.samples.labels[:most])
+    return rows_listing(
+        count, lambda n: data_row(result.samples, n), ["prediction", "distance", "weight"], numbers
+    )
+
+
+def widths_listing(result: LocalSurrogate) -> Listing:
+    fits = []
+    for factor in WIDTHS_COMPARED:
+        with suppress(TutorError):  # too narrow to fit
+            fits.append(
+                result if factor == 1 else result.with_width(float(f"{result.width * factor:.2g}"))
+            )
+    rows: list[list[CellOrText]] = [
+        [result.unit(column), *(number(fit.slopes[column]) for fit in fits)]
+        for column in _strongest_first(result)
+    ]
+    rows += [
+        [faint("says for this row"), *(number(fit.coefficient(0)) for fit in fits)],
+        [faint("fidelity"), *(number(fit.fidelity.step) for fit in fits)],
+        [faint("samples that count"), *(f"{fit.effective_samples:.0f}" for fit in fits)],
+    ]
+    return Listing.of([Head("", left=True), *(f"width {plain(fit.width)}" for fit in fits)], rows)
+
+
+def working(result: LocalSurrogate, detail: Detail) -> list[Block]:
+    blocks: list[Block] = []
+    if detail != "none":
+        listing = samples_listing(result, None if detail == "all" else SAMPLES_IN_A_SUMMARY)
+        blocks += [Heading("Perturb, predict, and weigh"), listing, Equation(result.closeness(0))]
+    if detail == "summary":
+        blocks.append(Advice.on("the other samples", result.slopes[_strongest_first(result)[0]]))
+    blocks += [Heading("The slopes of the weighted line"), *slopes(result)]
+    return (
+        [*blocks, Heading("With other widths"), widths_listing(result)]
+        if detail != "none"
+        else blocks
+    )
+
+
+def neighbourhood_facts(result: LocalSurrogate) -> dict[str, str]:
+    around = f"{result.samples.size}, kernel width {plain(result.width)}"
+    return {"Values": row_values(result.explained), "Around it": around}
+
+
+def heading(result: LocalSurrogate, study: Study) -> tuple[str, dict[str, str]]:
+    name, facts = about_explained(result.explained, study)
+    if names := some_of(columns_with_gaps(study.training)):
+        facts["Gaps"] = f"No sample has a gap in {names}, so no slope shows what such a gap does."
+    return f"A local surrogate, estimated around {name}", facts | neighbourhood_facts(result)
+
+
+def amount(result: LocalSurrogate, detail: Detail) -> Amount:
+    return Amount(
+        3 * len(result.samples) * (detail == "all"), "fewer samples", result.samples.codes.size
+    )
+
+
+def show_samples(result: LocalSurrogate, show: Show) -> Frames:
+    return [[samples_listing(result, SAMPLES_IN_A_SUMMARY)]]
+
+
+def show_widths(result: LocalSurrogate, show: Show) -> Frames:
+    return [[widths_listing(result)]]
+
+
+VIEWS = Views(
+    heading,
+    working,
+    amount,
+    slopes,
+    lambda result, index: series(result.values[1:], result.names, "slope"),
+)
+SCENES = [show_samples, show_widths]
+SOURCE = {"surrogate": [perturbed, LocalSurrogate.__init__]}

@@ -1,0 +1,1 @@
+"""Tree SHAP: Shapley values in the tree-path game."""

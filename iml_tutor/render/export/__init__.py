@@ -1,0 +1,1 @@
+"""Blocks and results as HTML, SVG, Markdown and JSON."""

@@ -1,0 +1,105 @@
+"""What a result is about: the data, the model, the rows and the game, said before any number."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from iml_tutor.core.notation import counted
+from iml_tutor.core.shared_options import FEATURES
+from iml_tutor.data.leakage import leaking_features
+from iml_tutor.data.table import Table
+from iml_tutor.models.builtin_names import title_of
+from iml_tutor.study import Study
+
+MOST_NAMES_LISTED = 8
+
+
+def about(study: Study, *, one_class: bool = True) -> dict[str, str]:
+    table, facts = study.table, about_data(study)
+    if study.user_model:
+        facts["Model"] = study.user_model.title
+    else:
+        training, held_out = study.training, study.held_out
+        title = title_of(study.model_name, len(training), for_classes=bool(table.classes))
+        facts["Model"] = (
+            f"{title}, trained on {training.size} ({len(held_out) or 'none'} held out) "
+            f"with {counted(len(table.columns), 'feature')}, seed {study.seed}"
+        )
+    target = "" if table.target is None else f" of {table.target_name}"
+    if table.classes:
+        facts["Task"] = f"classification{target} into {some_of(table.classes)}"
+        if one_class:
+            explained = table.classes[study.explained_class() or 0]
+            facts["Task"] += f"; a prediction is the probability of {explained}"
+    elif study.data.is_own:
+        facts["Task"] = f"regression{target}"
+    return facts
+
+
+def about_data(study: Study) -> dict[str, str]:
+    """What was read from a user's table, and what they should know about it."""
+    data, table = study.data, study.table
+    if not data.is_own:
+        return {"Data": data.name} if data.arguments else {}
+    gaps = [
+        column.name
+        for column, codes in zip(table.columns, table.codes.T, strict=True)
+        if column.is_gap(codes).any()
+    ]
+    lists = {
+        "categories": [column.name for column in table.columns if column.categories],
+        "dates": [column.name for column in table.columns if column.is_date],
+        "gaps in": gaps,
+        "left out": [f"{name} ({reason})" for name, reason in study.left_out.items()],
+    }
+    parts = [f"{data.name}: {table.size}, {counted(len(table.columns), 'feature')}"]
+    parts += [f"{title}: {some_of(names)}" for title, names in lists.items() if names]
+    if table.target is not None and (blank := int(np.isnan(table.target).sum())):
+        parts.append(
+            f"{counted(blank, 'row')} without {table.target_name}, not trained or scored on"
+        )
+    facts = {"Data": "; ".join(parts)}
+    if notes := [note for column, note in data.notes if column in (None, *table.names)]:
+        facts["Note"] = " ".join(notes[:MOST_NAMES_LISTED])
+    if telling := leaking_features(table):
+        facts["Warning"] = (
+            f"{table.target_name} follows exactly from {' and '.join(telling)}. If that is not "
+            f"known when you predict, it gives the target away: leave it out with {FEATURES}."
+        )
+    return facts
+
+
+def some_of(names: Sequence[str]) -> str:
+    more = len(names) - MOST_NAMES_LISTED
+    return ", ".join(names[:MOST_NAMES_LISTED]) + (f" and {more} more" if more > 0 else "")
+
+
+def about_row(row: Table, study: Study) -> str:
+    label = row.labels[0]
+    if label.endswith("*"):
+        return f"{label} (* with values changed, so it has no true value)"
+    if row.target is None or np.isnan(row.target[0]):
+        return f"{label}, with no true value"
+    seen = " (trained on)" if label in study.training.labels else " (held out)"
+    return f"{label}{'' if study.user_model else seen}, true value {row.target_text(0)}"
+
+
+def about_explained(row: Table, study: Study) -> tuple[str, dict[str, str]]:
+    """What a title calls the explained row, and the facts up to those of the method."""
+    noun = study.table.row_noun
+    name = row.labels[0] if noun == "day" else f"{noun} {row.labels[0]}"
+    return name, about(study) | {noun.capitalize(): about_row(row, study)}
+
+
+def about_background(rows: Table, study: Study) -> dict[str, str]:
+    return about(study) | {"Background": rows.size + ("" if study.user_model else " of training")}
+
+
+def row_values(row: Table) -> str:
+    cells = zip(row.columns, row.codes[0], strict=True)
+    return "; ".join(f"{column.name} = {column.text(code)}" for column, code in cells)
+
+
+def columns_with_gaps(table: Table) -> list[str]:
+    """Among the columns of numbers."""
+    return [n for n, codes in zip(table.names, table.codes.T, strict=True) if np.isnan(codes).any()]

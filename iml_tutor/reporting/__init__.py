@@ -1,0 +1,1 @@
+"""The report: the methods on one model, as one page."""

@@ -1,0 +1,83 @@
+"""All methods on one model, as one page."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from iml_tutor.core.notation import Array
+from iml_tutor.core.progress import announce
+from iml_tutor.data.table import GAP, HIDDEN, Column
+from iml_tutor.methods.parts import ReportDraft
+from iml_tutor.methods.registry import METHODS, library_check
+from iml_tutor.reference.check import Check
+from iml_tutor.render.blocks.listing import Head, Listing
+from iml_tutor.render.blocks.text import Facts, Heading, Paragraph, faint
+from iml_tutor.render.cells import Block, CellOrText
+from iml_tutor.render.comparison import sign_of
+from iml_tutor.render.export.as_html import page
+from iml_tutor.render.facts import about, some_of
+from iml_tutor.reporting.anonymous_study import AnonymousStudy
+from iml_tutor.study import Study
+
+
+class Report(NamedTuple):
+    html: str
+    checks: list[Check]
+
+
+def make_report(study: Study, *, check: bool = True, **options: Any) -> Report:
+    """`options` are those of `REPORT_OPTIONS`. Each method that has a section adds its own."""
+    study = AnonymousStudy.of(study)
+    table, facts, draft = study.table, about(study), ReportDraft(study, options)
+    if hidden := [column.name for column in table.columns if column.is_hidden]:
+        facts["Hidden"] = (
+            f"The values of {', '.join(hidden)} could identify people. The model gets them, but "
+            "this page does not show them."
+        )
+    study.background(options.get("background"))  # a faulty one is refused before the work
+    draft.add("The features", _features(study))
+    for add_section in filter(None, (method.views.add_to_report for method in METHODS.values())):
+        add_section(draft)
+    checks = {title: library_check(result) for title, result in draft.results.items() if check}
+    draft.add("Library checks", *_checks(checks))
+    title = f"How the model predicts {table.target_name * (table.target is not None)}".strip()
+    announce("Drawing the figures")
+    blocks = [Heading(title, top=True), Facts({"Data": study.data.name} | facts), *draft.sections]
+    return Report(page(title, blocks), list(checks.values()))
+
+
+def _features(study: Study) -> Block:
+    def described(column: Column, codes: Array) -> list[CellOrText]:
+        known = codes[~column.is_gap(codes)]
+        kind = "category" if column.categories else "date" if column.is_date else "number"
+        if column.is_hidden:
+            values = f"{len(np.unique(known))} different {HIDDEN}"
+        elif column.categories:
+            values = some_of([word for word in column.categories if word != GAP])
+        else:
+            values = (
+                f"{column.text(known.min())} to {column.text(known.max())}" if len(known) else ""
+            )
+        return [column.title, kind, values, str(len(codes) - len(known))]
+
+    heads = [Head(title, left=title != "gaps") for title in ("feature", "kind", "values", "gaps")]
+    return Listing.of(heads, list(map(described, study.table.columns, study.table.codes.T)))
+
+
+def _checks(checks: dict[str, Check]) -> list[Block]:
+    def row(title: str, check: Check) -> list[CellOrText]:
+        verdict = sign_of(check)._replace(text=f"{sign_of(check).text}{check.status}")
+        gap = "" if check.skipped_because else f"{check.max_difference:.1e}"
+        return [title, f"{check.library} {check.function}", verdict, gap]
+
+    if not checks:
+        return [Paragraph("Turned off: these results were not checked.")]
+    heads = [
+        *(Head(title, left=True) for title in ("result", "asked of", "")),
+        Head("largest difference"),
+    ]
+    notes = [
+        f"{title}: {text}" for title, c in checks.items() if (text := c.skipped_because or c.note)
+    ]
+    listing = Listing.of(heads, list(map(row, checks, checks.values())))
+    return [listing, *(Paragraph(faint(note)) for note in notes)]

@@ -1,0 +1,29 @@
+"""What the app's screens share."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from textual.app import App
+
+from iml_tutor.course.catalogue import Course
+from iml_tutor.course.record import Record
+from iml_tutor.tui.threads import WorkerThreads
+
+NOTICE_SECONDS = 20
+
+
+@dataclass(frozen=True)
+class SharedState:
+    threads: WorkerThreads
+    record: Record
+    course: Course
+
+    def save(self, app: App[None], note: Callable[[Record], None]) -> None:
+        """Off the UI thread, in the order of the key presses."""
+        saving = self.threads.quick.run(lambda: note(self.record))
+        saving.add_done_callback(lambda _: self.pass_on_notices(app))
+
+    def pass_on_notices(self, app: App[None]) -> None:
+        while self.record.notices:
+            notice = self.record.notices.pop(0)
+            app.notify(notice, severity="warning", timeout=NOTICE_SECONDS, markup=False)

@@ -1,0 +1,48 @@
+"""The two threads that work while the screen stays responsive."""
+
+import asyncio
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from contextvars import copy_context
+from functools import partial
+from queue import SimpleQueue
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+
+class WorkerThread:
+    """Runs jobs one after another. Unlike a pool's thread, its own does not hold up quitting."""
+
+    def __init__(self, name: str) -> None:
+        self._jobs: SimpleQueue[tuple[Callable[[], Any], Future[Any]] | None] = SimpleQueue()
+        threading.Thread(target=self._work, name=name, daemon=True).start()
+
+    def run(self, job: Callable[[], T]) -> "asyncio.Future[T]":
+        future: Future[T] = Future()
+        self._jobs.put((partial(copy_context().run, job), future))
+        return asyncio.wrap_future(future)
+
+    def close(self) -> None:
+        self._jobs.put(None)
+
+    def _work(self) -> None:
+        for job, future in iter(self._jobs.get, None):
+            if future.set_running_or_notify_cancel():
+                try:
+                    future.set_result(job())
+                except Exception as error:  # raised again where the job is awaited
+                    future.set_exception(error)
+
+
+class WorkerThreads:
+    def __init__(self) -> None:
+        self.quick = WorkerThread("quick")
+        """What a key press waits for."""
+        self.slow = WorkerThread("slow")
+        """Training ahead and library checks, which must never stand in a key press's way."""
+
+    def close(self) -> None:
+        self.quick.close()
+        self.slow.close()

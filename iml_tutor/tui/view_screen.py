@@ -1,0 +1,180 @@
+"""A screen around a block view. Opening a number goes deeper; Escape comes back."""
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, ClassVar, NamedTuple, TypeVar
+
+from textual import on, work
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.screen import Screen
+
+from iml_tutor.core.errors import TutorError
+from iml_tutor.core.progress import announced_to
+from iml_tutor.render.cells import Block, Cell, printable
+from iml_tutor.tui.block_view import BlockView, ScrollPosition
+from iml_tutor.tui.status_lines import BACK, CHOOSE, OPEN, QUIT, THEME, KeyBar, KeyHint, StatusLine
+from iml_tutor.tui.threads import WorkerThreads
+
+if TYPE_CHECKING:
+    from iml_tutor.core.steps import Step
+
+T = TypeVar("T")
+
+SECONDS_BEFORE_BUSY = 0.2
+
+
+class View(NamedTuple):
+    heading: str
+    blocks: Sequence[Block] = ()
+    corner: str = ""
+    note: str = ""  # what the status line says while no number is chosen
+    step_id: str = ""  # the step that this view opens up
+
+
+class ViewScreen(Screen[bool]):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("escape", "back"),
+        Binding("backspace", "up"),
+        Binding("right", "sideways(1)"),
+        Binding("left", "sideways(-1)"),
+    ]
+    AUTO_FOCUS = "BlockView"
+    keys: Sequence[KeyHint] = (CHOOSE, OPEN, BACK, THEME, QUIT)
+    may_peek = True
+
+    def __init__(self, threads: WorkerThreads, heading: str) -> None:
+        super().__init__()
+        self.threads = threads
+        self.view = View(heading)
+        self.above: list[tuple[View, ScrollPosition]] = []
+        """The views that were left by opening a number."""
+        self.block_view = BlockView(self._describe)
+        self._top, self._status = StatusLine(heading, id="top"), StatusLine(id="status")
+        self._keys = KeyBar(self.keys)
+
+    def compose(self) -> ComposeResult:
+        yield self._top
+        yield from self.middle()
+        yield self._status
+        yield self._keys
+
+    def middle(self) -> ComposeResult:
+        """The block view, and whatever a screen wants around it."""
+        yield self.block_view
+
+    def present(self, view: View, *, grown: bool = False) -> None:
+        """Shows the screen's own content. `grown` says that it continues what was there."""
+        self.above.clear()
+        self._show(view, grown=grown)
+
+    def amend(self, view: View) -> None:
+        """Replaces the screen's own content, and leaves the learner where they are."""
+        if self.above:
+            self.above[0] = view, self.above[0][1]
+        else:
+            self._show(view, self.block_view.place)
+
+    def _show(
+        self, view: View, place: ScrollPosition | None = None, *, grown: bool = False
+    ) -> None:
+        self.view = view
+        self._top.show(view.heading, view.corner)
+        self._keys.show(ViewScreen.keys if self.above else self.keys)
+        self.view_changed()
+        self.block_view.show(view.blocks, view.step_id, place, grown=grown)
+
+    def view_changed(self) -> None:
+        """For screens whose controls depend on what is shown."""
+
+    def show_error(self, error: TutorError) -> None:
+        from iml_tutor.render.blocks.text import Paragraph
+
+        self.present(View(self.view.heading, [Paragraph(Cell("✗ ", "bad"), str(error), indent=2)]))
+
+    def say(self, text: str) -> None:
+        self._status.show(text)
+
+    def complain(self, error: TutorError) -> None:
+        self.say(text := printable(f"✗ {error}"))
+        if len(text) > self._status.size.width:
+            self.notify(text, severity="error", markup=False)
+
+    async def patiently(self, job: Callable[[], T]) -> T:
+        """Runs a job off the UI thread, and says what it is doing if that takes a while."""
+        doing = ["Getting ready"]
+
+        def reporting() -> T:
+            with announced_to(doing.append):
+                return job()
+
+        timer = self.set_interval(SECONDS_BEFORE_BUSY, lambda: self.say(f"{doing[-1]} …"))
+        try:
+            return await self.threads.quick.run(reporting)
+        finally:
+            timer.stop()
+
+    def _describe(self, step: "Step | None") -> None:
+        if step is None:
+            self.say(self.view.note)
+        elif len(named := f"{step.id}: {step.meaning}") <= self._status.size.width:
+            self.say(named)
+        else:
+            self.say(step.meaning)
+        if self.block_view.has_room_aside:
+            self._peek(step if self.may_peek else None)
+
+    @work(exclusive=True, group="peek")
+    async def _peek(self, step: "Step | None") -> None:
+        self.block_view.show_aside(
+            await self.threads.quick.run(lambda: _opened(step)[1:]) if step else []
+        )
+
+    @on(BlockView.Opened)
+    async def _open(self, message: BlockView.Opened) -> None:
+        step = message.step
+        blocks = await self.patiently(lambda: _opened(step))
+        self.above.append((self.view, self.block_view.place))
+        trail = " › ".join([*(view.step_id for view, _ in self.above[1:]), step.id])
+        room = self._top.size.width
+        heading = trail if len(trail) <= room else f"…{trail[1 - room :]}"
+        note = "This number is not made from others. Escape goes back."
+        self._show(View(heading, blocks, note=note, step_id=step.id))
+
+    def action_open(self) -> None:
+        self.block_view.action_open()
+
+    def action_up(self) -> None:
+        if self.above:
+            self._show(*self.above.pop())
+
+    def action_back(self) -> None:
+        if self.above:
+            self.action_up()
+        else:
+            self.dismiss()
+
+    def action_sideways(self, direction: int) -> None:
+        self.block_view.action_next(direction)
+
+
+class BlocksScreen(ViewScreen):
+    """Something to read, and to open numbers in."""
+
+    def __init__(
+        self, threads: WorkerThreads, heading: str, make: Callable[[], Sequence[Block]]
+    ) -> None:
+        super().__init__(threads, heading)
+        self._make = make
+
+    @work
+    async def on_mount(self) -> None:
+        try:
+            self.present(View(self.view.heading, await self.patiently(self._make)))
+        except TutorError as error:
+            self.show_error(error)
+
+
+def _opened(step: "Step") -> list[Block]:
+    from iml_tutor.render.blocks.opened import opened
+
+    return opened(step)
