@@ -1,11 +1,11 @@
 """What can be practised, or set on a worksheet."""
 
-from iml_tutor.methods.registry import practice_topic, problem_format
+from iml_tutor.methods.registry import PROBLEMS, practice_topic, problem_format
 
 LEVELS = {1: "first steps", 2: "the whole method", 3: "larger, and on your own"}
 BASIC_TOPICS = ("importance", "pdp", "game", "shapley", "treeshap")
 """What a worksheet holds unless it is told otherwise, and what a mix starts with."""
-TOPICS = list(BASIC_TOPICS)
+TOPICS = list(PROBLEMS)
 
 
 def topic_title(name: str) -> str:
