@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from iml_tutor.data.table import Column, Table
+from iml_tutor.methods.registry import METHODS
 from iml_tutor.models.model import Model
 from iml_tutor.render.cells import Room, laid_out, plain_text
 
@@ -27,6 +28,10 @@ def table_of(rows, target=None, names="abcdefghijklmnopqrstuvwxyz"):
         tuple(str(number + 1) for number in range(len(rows))),
         None if target is None else np.array(target, dtype=float),
     )
+
+
+def explain(method, study, **options):
+    return METHODS[method].explain(study, **options)
 
 
 def every_step(steps):

@@ -32,7 +32,7 @@ class Learner:
 
     def send(self, key):
         # The pilot's own `press` waits for the processor to idle, which takes far longer.
-        self.app.post_message(events.KeyHint(key, key if len(key) == 1 else None))
+        self.app.post_message(events.Key(key, key if len(key) == 1 else None))
 
     async def press(self, *keys):
         for key in keys:
