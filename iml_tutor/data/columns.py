@@ -9,7 +9,7 @@ import numpy as np
 
 from iml_tutor.core.errors import TutorError
 from iml_tutor.core.notation import Array
-from iml_tutor.core.shared_options import CATEGORIES
+from iml_tutor.core.shared_options import CATEGORIES, EXCLUDE
 from iml_tutor.core.texts import in_natural_order
 from iml_tutor.data.dates import dates_in, looks_like_date
 from iml_tutor.data.numbers import UNITS, marks_that_fit, numbers_in, plain_numbers
@@ -59,7 +59,7 @@ def read_column(name: str, cells: Array, usual_mark: str | None, *, as_words: bo
             raise TutorError(
                 f"It holds {kind}, but row {row_of(texts[strays[0]])} has "
                 f"{texts[strays[0]][:40]!r}. Mend or clear that cell, or name the column in "
-                f"{CATEGORIES}."
+                f"{CATEGORIES} or {EXCLUDE}."
             )
         codes, spelt = np.full(len(texts), np.nan), [texts[n] for n in filled]
         notes = [f"In {name}, {t!r} is a gap." for t in texts if t.casefold() in GAP_WORDS][:1]

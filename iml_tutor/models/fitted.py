@@ -60,7 +60,7 @@ class FittedTrees(FittedModel, Trees):
     def __init__(self, model: FittedModel, columns: Sequence[Column], encoding: Encoding) -> None:
         """Predicts as `model` does, and reads its trees for all else."""
         super().__init__(model.pipeline, model.prepared, model.labels, model.explained)
-        self.columns, self.encoding = tuple(columns), encoding
+        self.columns, self.encoding, self.remedy = tuple(columns), encoding, model.remedy
         estimator = _steps_of(model.pipeline)[-1]
         trees = [each.tree_ for each in np.ravel(getattr(estimator, "estimators_", [estimator]))]
 

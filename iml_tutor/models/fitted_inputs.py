@@ -31,9 +31,9 @@ def _listed_columns(model: Any) -> list[str]:
         return list(map(str, () if model.feature_names_ is None else model.feature_names_))
     if hasattr(model, "feature_name"):  # a LightGBM booster
         return list(model.feature_name())
-    fitted: Any = getattr(model, "model", None)  # statsmodels; a formula picks its columns by name
+    fitted = getattr(model, "model", None)  # statsmodels; a formula picks its columns by name
     if hasattr(fitted, "exog_names") and not getattr(fitted, "formula", None):
-        return list(map(str, getattr(fitted.data.orig_exog, "columns", ())))
+        return list(map(str, getattr(model.params, "index", ())))
     return []
 
 

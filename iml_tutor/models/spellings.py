@@ -5,7 +5,8 @@ a word. So that is what a model gets, unless it shows that it knows the word as 
 """
 
 import io
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
@@ -24,7 +25,7 @@ from iml_tutor.data.table import GAP, Column, Table
 from iml_tutor.models.trial import answers, are_alike, rows_to_try
 from iml_tutor.models.user_model import UserModel
 
-NO_MODELS_WORD = "qzx"
+MADE_UP_WORD = "qzxjvk"
 
 
 def read_for(
@@ -57,16 +58,18 @@ def spelt_for(model: UserModel, dataset: Dataset, features: Table) -> Dataset:
         dataset.table, columns=tuple(columns.get(c.name, c) for c in dataset.table.columns)
     )
     notes = [(name, note) for name, note in dataset.notes if name not in columns]
-    notes += [
-        (
-            name,
-            f"In {name}, the model gets {word!r} as {'a gap' if pd.isna(value) else repr(value)}.",
-        )
-        for name, column in columns.items()
-        for word, value in zip(column.categories, column.originals, strict=True)
-        if word != GAP and (pd.isna(value) or (isinstance(value, str) and value.strip() != word))
-    ]
+    notes += [(name, note) for name, column in columns.items() for note in _notes_on(column)]
     return replace(dataset, table=table, notes=notes, frame=own)
+
+
+def _notes_on(column: Column) -> Iterator[str]:
+    for word, value in zip(column.categories, column.originals, strict=True):
+        if word != GAP and pd.isna(value):
+            yield f"In {column.name}, the model gets {word!r} as a gap."
+        elif isinstance(value, str) and value.strip() != word:
+            yield f"In {column.name}, the model gets {word!r} as {value!r}."
+        elif word.casefold() in GAP_WORDS:
+            yield f"In {column.name}, the model gets {word!r} as a word, not as a gap."
 
 
 def _vocabulary(model: UserModel) -> dict[str, list[Any]]:
@@ -165,8 +168,10 @@ class _Probe:
         return answers(self.model.ask, self.rows.assign(**{name: cells}), self.classes)
 
     def knows(self, name: str, words: list[Any]) -> bool:
-        said = self.answers_to(name, words)
-        return said is not None and not are_alike(said, self.answers_to(name, [NO_MODELS_WORD]))
+        """A model that tells made-up words apart reads text, and knows no word in particular."""
+        lookalikes = [re.sub(r"[^\W_]", "Q", word) for word in words]
+        real, *made_up = (self.answers_to(name, w) for w in (words, lookalikes, [MADE_UP_WORD]))
+        return real is not None and are_alike(*made_up) and not are_alike(real, made_up[0])
 
     def respelt(self, column: Column, doubts: list[dict[str, Any]]) -> tuple[Column, bool]:
         """With pandas' readings, but for words that the model knows. And whether it knew any."""

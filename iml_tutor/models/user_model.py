@@ -154,6 +154,10 @@ class UserModel:
                 self.labels,
                 explained,
             )
+            model.remedy = (
+                "It gets the table as it stands. If you filled gaps or converted types before "
+                "fitting it, give it the table as it was then, or a function that does the same."
+            )
         else:
             model = BlackBox(
                 lambda rows: self.ask(to_frame(table.columns, rows), table.classes),

@@ -18,8 +18,10 @@ BLANK_BRAILLE = "\u2800"
 RUG_GLYPHS = " ▁▂▃▄▅▆▇"
 WIDEST_CHART = 120
 LINES_BELOW_PLOT = 3  # axis, tick labels and rug
-LANE = len(GAP)  # cells for gaps, which stand beside the x axis, since no place on it is theirs
-BEFORE_LANE = "  │ "
+GAP_AXIS_CELLS = len(
+    GAP
+)  # cells for gaps, which stand beside the x axis, since no place on it is theirs
+BEFORE_GAP_AXIS = "  │ "
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,7 @@ class Chart(Block):
     marks: Sequence[tuple[float, float, Cell]] = ()
     rug: Array | None = None
     is_scatter: bool = False
-    """Then the marks of gaps spread out over their lane."""
+    """Then the marks of gaps spread out over their own axis."""
     stretches = True
 
     @property
@@ -73,7 +75,7 @@ class Chart(Block):
         height = room.height - LINES_BELOW_PLOT - len(title)
         y, y_ticks = evenly_ticked(Scale.spanning(self.y_span, height))
         margin = max(4, *map(len, y_ticks.values()))
-        beside = (len(BEFORE_LANE) + LANE) * self.has_gaps
+        beside = (len(BEFORE_GAP_AXIS) + GAP_AXIS_CELLS) * self.has_gaps
         x = self.x_scale(min(room.width, WIDEST_CHART) - margin - 2 - beside)
         x_ticks = self.x_ticks(x)
         tick_cells = {x.cell(value) for value, _ in x_ticks}
@@ -90,26 +92,26 @@ class Chart(Block):
             lines.append([faint(f"{'data':>{margin}}  "), faint(rug(self.rug, x))])
         if self.has_gaps:
             lines = [
-                [*line, Cell(" " * (margin + 2 + x.cells - width_of(line))), *lane]
-                for line, lane in zip(lines, self._lane(y), strict=False)
+                [*line, Cell(" " * (margin + 2 + x.cells - width_of(line))), *gap_axis]
+                for line, gap_axis in zip(lines, self._gap_axis(y), strict=False)
             ]
         return [*title, *lines]
 
-    def _lane(self, y: Scale) -> list[Line]:
+    def _gap_axis(self, y: Scale) -> list[Line]:
         """From the top: what is drawn for gaps, their own piece of axis, and their count."""
-        grid = [[Cell(" ")] * LANE for _ in range(y.cells)]
+        grid = [[Cell(" ")] * GAP_AXIS_CELLS for _ in range(y.cells)]
         for curve in self.curves:
             for height in curve.ys[np.isnan(curve.xs)]:
-                grid[y.cell(height)] = [Cell("─", curve.style)] * LANE
+                grid[y.cell(height)] = [Cell("─", curve.style)] * GAP_AXIS_CELLS
         for index, (a, b, mark) in enumerate(self.marks):
             if math.isnan(a):
-                grid[y.cell(b)][int(self.place_among_gaps(index) * LANE)] = mark
-        space = " " * len(BEFORE_LANE)
+                grid[y.cell(b)][int(self.place_among_gaps(index) * GAP_AXIS_CELLS)] = mark
+        space = " " * len(BEFORE_GAP_AXIS)
         return [
-            *([faint(BEFORE_LANE), *cells] for cells in reversed(grid)),
-            [faint("  └─" + "┬".center(LANE, "─"))],
+            *([faint(BEFORE_GAP_AXIS), *cells] for cells in reversed(grid)),
+            [faint("  └─" + "┬".center(GAP_AXIS_CELLS, "─"))],
             [faint(space + GAP)],
-            [faint(f"{space}{self.gaps_in_rug:^{LANE}}")],
+            [faint(f"{space}{self.gaps_in_rug:^{GAP_AXIS_CELLS}}")],
         ]
 
     def x_ticks(self, x: Scale) -> list[tuple[float, str]]:
