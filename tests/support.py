@@ -1,6 +1,10 @@
+from contextlib import suppress
+from importlib import import_module
+
 import numpy as np
 import pytest
 
+from iml_tutor.course.recipes import LESSON_METHODS
 from iml_tutor.data.table import Column, Table
 from iml_tutor.methods.registry import METHODS
 from iml_tutor.models.model import Model
@@ -32,6 +36,26 @@ def table_of(rows, target=None, names="abcdefghijklmnopqrstuvwxyz"):
 
 def explain(method, study, **options):
     return METHODS[method].explain(study, **options)
+
+
+def cases_of(method):
+    """The cases.py in a method's folder of tests, which has:
+
+    COMMAND, the arguments of a quick command whose result a library checks;
+    FAULTS, by name, functions that plant a fault with `monkeypatch`, for that check to see;
+    WORKINGS, by name, a study and options for each shape that the working can take.
+    """
+    folder = LESSON_METHODS[method].folder or f"methods.{method}"
+    return import_module(f"tests.{folder}.cases")
+
+
+def each_case(kind):
+    """(method, name) pairs. A method without cases fails a test of its own, not the collection."""
+    pairs = []
+    for method in METHODS:
+        with suppress(ModuleNotFoundError):
+            pairs += [(method, name) for name in getattr(cases_of(method), kind, ())]
+    return pairs
 
 
 def every_step(steps):

@@ -61,7 +61,7 @@ def test_a_seed_gives_the_same_sheets_whoever_else_is_in_the_class(sheets, tutor
     tutor("worksheet", "--roster", tmp_path / "roster.csv", "--seed", 5, "-o", tmp_path / "again")
     first, again = contents(sheets / "students"), contents(tmp_path / "again/students")
     assert first.items() < again.items()
-    assert len({str([t.given for t in p.tasks]) for p in read_key(sheets).papers}) == len(IDS)
+    assert len({str([t.entries for t in p.tasks]) for p in read_key(sheets).papers}) == len(IDS)
     assert sorted(path.name for path in sheets.iterdir()) == ["students", "teacher"]
 
 

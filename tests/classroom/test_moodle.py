@@ -9,7 +9,7 @@ import pytest
 from iml_tutor.classroom.key import drawn_paper
 from iml_tutor.classroom.moodle import in_a_gap
 from iml_tutor.classroom.roster import Student
-from iml_tutor.exercises.topics import TOPICS
+from iml_tutor.exercises.topics import BASIC_TOPICS
 
 GAP = re.compile(r"\{1:NUMERICAL:(.*?)(?<!\\)\}")
 CHOICE = re.compile(r"(=|%0%)(-?\d+(?:\.\d+)?):(\d\.\d+)(?:#(.*))?")
@@ -28,8 +28,8 @@ def test_each_gap_takes_the_answer_to_the_digits_asked_for(tutor, tmp_path, deci
     options = "--format", "moodle", "--count", 1, "--seed", 0, "--decimals", decimals
     tutor("worksheet", *options, "-o", tmp_path / "quiz.xml")
     quiz = ElementTree.parse(tmp_path / "quiz.xml").getroot()
-    assert [question.get("type") for question in quiz] == ["category", "cloze"] * len(TOPICS)
-    tasks = drawn_paper(Student("001"), list(TOPICS), 2, 0).tasks
+    assert [question.get("type") for question in quiz] == ["category", "cloze"] * len(BASIC_TOPICS)
+    tasks = drawn_paper(Student("001"), list(BASIC_TOPICS), 2, 0).tasks
     for question, task in zip(quiz[1::2], tasks, strict=True):
         gaps = GAP.findall(question.findtext("questiontext/text"))
         for gap, step_id in zip(gaps, task.asked, strict=True):

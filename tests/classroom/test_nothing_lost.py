@@ -12,7 +12,7 @@ from iml_tutor.classroom import key
 from iml_tutor.classroom.key import read_key
 from iml_tutor.classroom.submissions import Pile
 from tests.classroom.test_class import gradebook, rightly
-from tests.test_saving import RELEASED, everything_in
+from tests.core.test_saving import RELEASED, everything_in
 
 ROSTER = "id,name\n001,Zoë Müller\n002,Łukasz\n003,Ana\n"
 SMALL = ["--topics", "game,pdp", "--level", 1]

@@ -6,7 +6,7 @@ import sys
 import pandas as pd
 import pytest
 
-from iml_tutor.methods import shapley as shapley_module
+from iml_tutor.methods.shapley import calculation as shapley_module
 
 THREE = ("--features", "year,temp,humidity")
 SMALL = ("--model", "tree", "--background", "20")

@@ -7,62 +7,52 @@ import tracemalloc
 import numpy as np
 import pytest
 
-import iml_tutor
 from iml_tutor.cli import output
 from iml_tutor.cli.commands import run
 from iml_tutor.core.errors import TutorError
-from iml_tutor.core.option_texts import joined
 from iml_tutor.exercises.solution import solution
 from iml_tutor.methods.importance.calculation import Importance
-from iml_tutor.methods.interactions.calculation import Interactions
 from iml_tutor.methods.pdp.calculation import PartialDependence
-from iml_tutor.methods.registry import library_check
+from iml_tutor.methods.registry import METHODS, library_check, views_of
 from iml_tutor.render.amounts import PRINTED, refuse_long_list, refuse_long_solution
 from iml_tutor.render.blocks.opened import opened
 from iml_tutor.render.export.as_json import results_json
 from iml_tutor.render.export.as_markdown import markdown
 from iml_tutor.study import Study
-from tests.support import table_of, text_of
-
-STUDY = Study("tree", ("season", "year", "weather", "temp", "humidity", "windspeed"))
-FEW = {"background": 60}
-CALCULATIONS = {
-    "shapley": lambda: STUDY.shapley(**FEW),
-    "orderings": lambda: STUDY.shapley(by="orderings", **FEW),
-    "sampling": lambda: further.estimate(STUDY, "sampling", samples=30, **FEW),
-    "kernel": lambda: further.estimate(STUDY, "kernel", **FEW),
-    "interactions": lambda: Interactions(STUDY.shapley(**FEW)),
-    "all rows": lambda: STUDY.all_rows(most_rows=30, **FEW),
-    "importance": lambda: Study("tree", ("year", "temp")).importance(loss="r2", repeats=2),
-    "pdp": lambda: STUDY.pdp(["temp", "year"], grid=3, **FEW),
-    "ice": lambda: STUDY.pdp(["temp"], grid=4, ice=True, **FEW),
-    "own curve": lambda: STUDY.pdp(["temp"], grid=4, row=STUDY.background(60).labels[0], **FEW),
-    "ale": lambda: further.ale(STUDY, "temp", **FEW),
-    "local": lambda: further.surrogate(STUDY, samples=60, **FEW),
-    "global": lambda: further.rules(STUDY, **FEW),
-    "counterfactual": lambda: further.counterfactual(STUDY, **FEW),
-}
+from tests.methods.planting import STUDY
+from tests.support import cases_of, each_case, explain, table_of, text_of
 
 
-def test_every_kind_of_calculation_is_tried_here():
-    assert {type(make()) for make in CALCULATIONS.values()} >= set(VIEWS)
+def worked(method, name):
+    study, options = cases_of(method).WORKINGS[name]
+    return explain(method, study, **options)
+
+
+def amount_of(calculation, detail):
+    return views_of(calculation).amount(calculation, detail)
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_every_method_is_tried_here(method):
+    assert {worked(method, name).method for name in cases_of(method).WORKINGS} == {method}
 
 
 @pytest.mark.parametrize("detail", ["all", "summary", "none"])
-@pytest.mark.parametrize("name", CALCULATIONS)
-def test_the_reckoned_amount_is_the_real_one_and_json_names_each_step_once(name, detail):
-    calculation = CALCULATIONS[name]()
+@pytest.mark.parametrize(("method", "name"), each_case("WORKINGS"))
+def test_the_reckoned_amount_is_the_real_one_and_json_names_each_step_once(method, name, detail):
+    calculation = worked(method, name)
     steps = list(calculation.steps(detail))
     assert amount_of(calculation, detail).steps == pytest.approx(len(steps), abs=30)
-    text = "".join(results_json(calculation, detail, [], {"Row": "ä"}, exact=True))
+    words = views_of(calculation).in_words(calculation)
+    text = "".join(results_json(calculation, detail, [], words, {"Row": "ä"}, exact=True))
     assert json.loads(text)["values"] == {step.id: float(step.value) for step in steps}
     assert text == json.dumps(json.loads(text), indent=1) + "\n"
 
 
-@pytest.mark.parametrize("name", ["shapley", "importance"])
-def test_printing_by_sections_changes_nothing(name, capsys, monkeypatch):
+@pytest.mark.parametrize(("method", "name"), [("shapley", "coalitions"), ("importance", "r2")])
+def test_printing_by_sections_changes_nothing(method, name, capsys, monkeypatch):
     monkeypatch.setenv("COLUMNS", "80")
-    blocks = solution(CALCULATIONS[name](), "all")
+    blocks = solution(worked(method, name), "all")
     for form, whole in [("text", text_of(blocks) + "\n\n"), ("markdown", markdown(blocks))]:
         output.Output(form, None, None, check=False).print(iter(blocks))
         assert capsys.readouterr().out == whole
@@ -96,22 +86,22 @@ def test_only_what_is_printed_counts(tutor, monkeypatch):
 def test_the_cells_of_a_wide_table_count():
     wide = table_of([range(500)] * 100, names=[f"x{n}" for n in range(500)])
     dependence = PartialDependence(None, wide, [0], [np.arange(1000)])
-    refuse_long_list(dependence, "all", PRINTED)
+    refuse_long_list(amount_of(dependence, "all"), PRINTED)
     with pytest.raises(TutorError, match="smaller background"):
-        refuse_long_solution(dependence, "all", PRINTED)
+        refuse_long_solution(amount_of(dependence, "all"), "all", PRINTED)
 
 
 def test_all_the_working_of_the_usual_commands_is_within_the_limit():
     bikes = Study("tree")
     for calculation in [
-        bikes.importance(repeats=100),
-        bikes.pdp(["temp"], grid=100, ice=True),
-        bikes.pdp(["temp", "humidity"]),
-        Interactions(bikes.shapley()),
-        further.estimate(bikes, "sampling", samples=10_000),
+        explain("importance", bikes, repeats=100),
+        explain("pdp", bikes, forced=["temp"], grid=100, ice=True),
+        explain("pdp", bikes, forced=["temp", "humidity"]),
+        explain("interactions", bikes),
+        explain("sampling", bikes, samples=10_000),
     ]:
-        refuse_long_list(calculation, "all", PRINTED)
-        refuse_long_solution(calculation, "all", PRINTED)
+        refuse_long_list(amount_of(calculation, "all"), PRINTED)
+        refuse_long_solution(amount_of(calculation, "all"), "all", PRINTED)
 
 
 class Sink:
@@ -138,25 +128,12 @@ def test_memory_does_not_grow_with_what_is_printed(form, monkeypatch):
     command += ["--no-check", "--format", form, "--repeats"]
     run([*command, "1"])  # the imports and the model are not to count
     growth = peak_bytes(*command, 24) - peak_bytes(*command, 6)
-    assert growth / (18 * 183) < 400  # bytes for each further row; its two steps take 4,000
-
-
-def test_joined_sequences_are_read_in_order():
-    assert list(joined([[], [1, 2], [], range(3, 5)])) == [1, 2, 3, 4]
-
-
-@pytest.mark.parametrize("ask", ["steps", "show"])
-def test_python_refuses_too_much_and_a_loop_still_gets_it(ask):
-    result = iml_tutor.importance(iml_tutor.bikes(), "tree", target="count", repeats=150)
-    with pytest.raises(TutorError, match="fewer repeats"):
-        getattr(result, ask)("all")
-    assert getattr(result, ask)("summary")
-    assert next(result.calculation.steps()).kind == "actual"
+    assert growth / (18 * 183) < 400  # bytes for each added row; its two steps take 4,000
 
 
 def test_a_check_of_curves_and_an_opened_step_keep_no_steps():
-    curves, line = STUDY.pdp(["temp"], ice=True), further.surrogate(STUDY)
-    library_check(STUDY.pdp(["temp"], grid=2))  # the imports are not to count
+    curves, line = explain("pdp", STUDY, forced=["temp"], ice=True), explain("surrogate", STUDY)
+    library_check(explain("pdp", STUDY, forced=["temp"], grid=2))  # the imports are not to count
     middle = line["middle"]
     tracemalloc.start()
     kept = library_check(curves), opened(middle)

@@ -65,25 +65,25 @@ def test_the_shipped_course_is_sound_and_fits_a_small_terminal():
 def test_a_lesson_adds_up_as_shown_and_ends_with_its_limits(file):
     reader = Reader(lesson := parse_lesson(file), Record(None))
     while reader.move(1):
-        for block in reader.spread().blocks:
+        for block in reader.page_view().blocks:
             if isinstance(block, Equation) and 0 < len(block.step.inputs) <= 6:
                 assert adds_up(block.step), block.step.id
-    last_page = text_of(reader.spread().blocks)
+    last_page = text_of(reader.page_view().blocks)
     assert all(part in last_page for part in ("Limits", "Recap", "Further reading"))
     assert {isinstance(question, Choice) for question in lesson.questions} == {True, False}
 
 
 def test_a_number_in_the_text_opens_its_step(course_with):
-    spread = reader_of(course_with('It is **{{ hand["pd(year=2012)"] }}** bikes.')).spread()
-    steps = [cell.step.id for line in lines_of(spread.blocks) for cell in line if cell.step]
+    page_view = reader_of(course_with('It is **{{ hand["pd(year=2012)"] }}** bikes.')).page_view()
+    steps = [cell.step.id for line in lines_of(page_view.blocks) for cell in line if cell.step]
     assert steps == ["pd(year=2012)"]
 
 
 def test_an_open_question_hides_its_answer_on_the_page(course_with):
     reader = reader_of(course_with('C gets {{ gloves["phi(C)"] }}.\n' + QUESTION))
-    assert "2/3" not in text_of(reader.spread().blocks)
+    assert "2/3" not in text_of(reader.page_view().blocks)
     reader.answer("0.67")
-    assert "2/3" in text_of(reader.spread().blocks)
+    assert "2/3" in text_of(reader.page_view().blocks)
 
 
 @pytest.mark.parametrize(

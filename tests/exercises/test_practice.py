@@ -6,7 +6,7 @@ from iml_tutor.course.practice import next_need
 from iml_tutor.exercises.topics import LEVELS, TOPICS
 from iml_tutor.exercises.variants import possible_mistakes, variant
 from iml_tutor.marking.verdicts import mark
-from iml_tutor.methods.registry import library_check
+from iml_tutor.methods.registry import known_mistakes, library_check
 
 
 @pytest.mark.parametrize("level", LEVELS)
@@ -15,19 +15,21 @@ def test_each_known_mistake_is_marked_wrong_and_named(topic, level):
     for seed in range(3):
         drawn = variant(topic, level, seed)
         calculation = drawn.problem.calculation
-        assert library_check(calculation).status == "agrees"
-        for mistake in mistakes_in_play(calculation, drawn.results):
+        assert library_check(calculation).status == ("skipped" if topic == "sampling" else "agrees")
+        for mistake in drawn.mistakes:
             steps = [mistake.step(step_id) for step_id in drawn.results]
             if all(step and step.value == step.value for step in steps):
-                first = mark(calculation, {s.id: str(s.value) for s in steps}).first_wrong
+                first = mark(
+                    calculation, {s.id: str(s.value) for s in steps}, known_mistakes
+                ).first_wrong
                 assert [each.name for each in first.diagnosis.mistakes] == [mistake.name]
 
 
 @pytest.mark.parametrize("topic", TOPICS)
 def test_a_seed_fixes_the_problem(topic):
-    given = [str(variant(topic, 2, seed).problem.entries) for seed in (1, 1, 2, 3)]
-    assert given[0] == given[1]
-    assert len(set(given)) == 3
+    entries = [str(variant(topic, 2, seed).problem.entries) for seed in (1, 1, 2, 3)]
+    assert entries[0] == entries[1]
+    assert len(set(entries)) == 3
 
 
 def test_a_mistake_that_was_made_comes_back_more_often():

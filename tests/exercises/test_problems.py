@@ -9,7 +9,7 @@ from iml_tutor.core.toml_files import parse_entries
 from iml_tutor.exercises.examples import examples
 from iml_tutor.exercises.form import entries_from_form
 from iml_tutor.exercises.problem import read_problem
-from iml_tutor.methods.registry import library_check
+from iml_tutor.methods.registry import library_check, problem_format
 from iml_tutor.methods.shapley.axioms import dummies, symmetric_players
 from tests.support import assert_sound
 
@@ -220,7 +220,7 @@ def test_a_wrong_answer_gives_status_1_and_the_working(tutor):
 
 
 def form(method, **texts):
-    typed = {field.label: field.example for field in FORMS[method][1]} | texts
+    typed = {field.label: field.example for field in problem_format(method).fields} | texts
     return read_problem(entries_from_form(method, typed)).calculation
 
 

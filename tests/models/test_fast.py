@@ -80,7 +80,7 @@ def pieces(request, monkeypatch):
     """Tiny limits send a small model down the paths that only large ones take."""
     if request.param == "in pieces":
         for module, name, value in [
-            (boxes, "NODES_PER_PART", 60),
+            (boxes, "NODES_PER_BATCH", 60),
             (boxes, "ROWS_PER_BLOCK", 40),
             (boxes, "MOST_BYTES_KEPT", 0),
             (conditions, "MOST_PLAYERS_IN_TABLE", 3),

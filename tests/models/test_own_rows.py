@@ -328,9 +328,16 @@ def test_the_target_may_be_given_as_values():
         ("shapley", {"features": [0, 1]}),
         ("importance", {"repeats": 2.5}),
         ("importance", {"loss": len}),
-        ("surrogate", {"seed": None}),
+        ("surrogate", {"seed": "any"}),
     ],
 )
 def test_an_option_of_the_wrong_kind_is_named(method, option):
     with pytest.raises(TutorError, match=next(iter(option))):
         getattr(iml_tutor, method)(TRIPS, "linear", target=PRICE, **option)
+
+
+def test_a_seed_of_none_is_the_default():
+    unseeded, seeded = (
+        iml_tutor.importance(TRIPS, "linear", target=PRICE, seed=s) for s in (None, 0)
+    )
+    assert unseeded.values.equals(seeded.values)

@@ -69,7 +69,7 @@ async def test_the_theme_key_changes_the_ink_with_the_paper():
 async def test_pages_are_made_off_the_ui_thread(monkeypatch):
     threads, page_view = set(), Reader.page_view
     monkeypatch.setattr(
-        Reader, "spread", lambda r: threads.add(threading.get_ident()) or page_view(r)
+        Reader, "page_view", lambda r: threads.add(threading.get_ident()) or page_view(r)
     )
     async with learner_at() as learner:
         await learner.press("enter", "right")

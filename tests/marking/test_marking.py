@@ -9,7 +9,7 @@ from iml_tutor.marking.verdicts import mark
 from iml_tutor.methods.registry import known_mistakes
 from tests.support import text_of
 
-EXAMPLES = Path(__file__).parent / "examples"
+EXAMPLES = Path(__file__).parents[1] / "exercises" / "examples"
 
 
 def problem(name, **changes):
@@ -17,7 +17,7 @@ def problem(name, **changes):
 
 
 def marks(name, answers, **changes):
-    result = marking_object(mark(problem(name, **changes).calculation, answers))
+    result = marking_object(mark(problem(name, **changes).calculation, answers, known_mistakes))
     return {answer.pop("id"): answer for answer in result["answers"]}, result["first_wrong"]
 
 
@@ -131,7 +131,7 @@ def test_two_mistakes_with_one_number_are_both_named_with_a_step_that_parts_them
     answer = marks("pdp", {"pd(a=3)": "68"})[0]["pd(a=3)"]
     assert (answer["mistake"], answer["could_also_be"]) == ("filtered-rows", ["single-row"])
     assert answer["telling_step"] == "pd(a=1)"
-    text = text_of(marked(mark(problem("pdp").calculation, {"pd(a=3)": "68"})))
+    text = text_of(marked(mark(problem("pdp").calculation, {"pd(a=3)": "68"}, known_mistakes)))
     assert "add your value of pd(a=1)" in text
 
 
@@ -183,8 +183,8 @@ def test_a_walk_is_marked_from_the_leaves_up():
 
 
 def test_a_weight_that_was_rounded_but_not_typed_is_named_as_the_cause():
-    given = {"method": "game", "players": ["A", "B", "C"], "worth": "60 * A * B * (1 - C)"}
-    calculation = read_problem(given).calculation
-    (rounded,) = mark(calculation, {"phi(A)": "10.2"}).marks  # 0.17 × 60
+    entries = {"method": "game", "players": ["A", "B", "C"], "worth": "60 * A * B * (1 - C)"}
+    calculation = read_problem(entries).calculation
+    (rounded,) = mark(calculation, {"phi(A)": "10.2"}, known_mistakes).marks  # 0.17 × 60
     assert "weight(1)" in rounded.if_rounded
-    assert not mark(calculation, {"phi(A)": "10.3"}).first_wrong.if_rounded
+    assert not mark(calculation, {"phi(A)": "10.3"}, known_mistakes).first_wrong.if_rounded

@@ -12,7 +12,7 @@ from iml_tutor.methods.shapley.games import StatedGame
 from iml_tutor.methods.shapley.orderings import ShapleyByOrderings
 from iml_tutor.methods.shapley.prediction_games import BackgroundGame
 from iml_tutor.study import Study
-from tests.support import FIVE_DAYS, THREE_FEATURES, FunctionModel, assert_sound, table_of
+from tests.support import FIVE_DAYS, THREE_FEATURES, FunctionModel, assert_sound, explain, table_of
 
 PLAYERS = "ABCDE"
 
@@ -77,7 +77,7 @@ def test_a_linear_model_gives_beta_times_the_distance_from_the_mean():
 
 def test_the_fitted_linear_model_has_that_closed_form_with_dummies_summed():
     study = Study("linear", ("season", "temp", "humidity"))
-    shapley = study.shapley()
+    shapley = explain("shapley", study)
     encoder, regression = study.model.pipeline
     distance = encoder.transform([shapley.game.row]) - encoder.transform(study.training.codes).mean(
         0
@@ -95,8 +95,8 @@ def test_a_group_is_one_player_and_not_the_sum_of_its_members():
 
 @pytest.mark.parametrize("by", ["coalitions", "orderings"])
 def test_each_step_is_its_rule_on_its_inputs(by):
-    assert_sound(Study(features=THREE_FEATURES).shapley(background=7, by=by))
-    assert_sound(Study(features=THREE_FEATURES, hand_rows=FIVE_DAYS).shapley(by=by))
+    assert_sound(explain("shapley", Study(features=THREE_FEATURES), background=7, by=by))
+    assert_sound(explain("shapley", Study(features=THREE_FEATURES, hand_rows=FIVE_DAYS), by=by))
 
 
 def test_players_may_be_named_in_any_order():

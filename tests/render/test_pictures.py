@@ -22,12 +22,12 @@ from iml_tutor.render.charts.figure import Scale
 from tests.support import FunctionModel, lines_of, table_of, text_of
 
 
-def given_step(value, decimals=0):
+def stated_step(value, decimals=0):
     return Step("x", "a number", value, decimals)
 
 
 def test_bars_are_as_long_as_their_values_and_on_the_side_of_their_sign():
-    entries = [Bar(name, given_step(value)) for name, value in [("a", 40), ("b", 20), ("c", -10)]]
+    entries = [Bar(name, stated_step(value)) for name, value in [("a", 40), ("b", 20), ("c", -10)]]
     sides = [line.split("│") for line in text_of([bars(entries)], width=60).splitlines()]
     assert [(left.count("■"), right.count("■")) for left, right in sides] == [
         (0, 41),
@@ -36,7 +36,7 @@ def test_bars_are_as_long_as_their_values_and_on_the_side_of_their_sign():
     ]
 
 
-def test_the_pushes_of_a_waterfall_follow_one_another():
+def test_the_bars_of_a_waterfall_follow_one_another():
     shapley = Shapley(StatedGame("AB", np.array([0.0, 30, -10, 20])))
     base, up, down, end = text_of([waterfall(shapley)]).splitlines()
     assert base.index("┃") + 1 == up.index("■")
@@ -85,7 +85,7 @@ def test_a_heat_map_has_its_first_feature_across_and_flags_empty_cells():
 
 def test_an_equation_says_about_where_rounding_shows():
     def written(values, decimals):
-        inputs = [given_step(value, decimals) for value in values]
+        inputs = [stated_step(value, decimals) for value in values]
         return text_of(
             [Equation(Step("s", "", sum(values), decimals, total, inputs), symbols=False)]
         )
@@ -95,7 +95,7 @@ def test_an_equation_says_about_where_rounding_shows():
 
 
 def test_a_negative_operand_gets_brackets():
-    step = Step("d", "", 5, 0, difference, [given_step(2), given_step(-3)])
+    step = Step("d", "", 5, 0, difference, [stated_step(2), stated_step(-3)])
     assert text_of([Equation(step, symbols=False)]) == "d = 2 − (-3) = 5"
 
 

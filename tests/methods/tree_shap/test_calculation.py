@@ -8,7 +8,7 @@ from sklearn.tree import DecisionTreeRegressor
 import iml_tutor
 from iml_tutor.methods.registry import library_check
 from iml_tutor.study import Study
-from tests.support import assert_sound
+from tests.support import assert_sound, explain
 
 NUMBERS = ("temp", "feel_temp", "humidity", "windspeed")
 
@@ -16,7 +16,7 @@ NUMBERS = ("temp", "feel_temp", "humidity", "windspeed")
 @pytest.mark.parametrize("model", ["tree", "forest", "boosting"])
 def test_shap_agrees_when_it_reads_the_fitted_model_itself(model):
     study = Study(model, NUMBERS)
-    ours = study.shapley(game="tree-path")
+    ours = explain("treeshap", study)
     explainer = shap.TreeExplainer(study.model.pipeline[-1])
     assert ours.values == pytest.approx(explainer.shap_values(ours.game.row[None])[0], abs=1e-8)
     assert ours["v()"].value == pytest.approx(np.ravel(explainer.expected_value)[0])
@@ -25,7 +25,7 @@ def test_shap_agrees_when_it_reads_the_fitted_model_itself(model):
 @pytest.mark.parametrize("model", ["tree", "forest", "boosting"])
 @pytest.mark.parametrize("day", ["2011-09-07", "2012-12-25"])
 def test_categories_and_groups_play_as_one(model, day):
-    ours = Study(model).shapley(day, game="tree-path", groups={"warmth": ["temp", "feel_temp"]})
+    ours = explain("treeshap", Study(model), row=day, groups={"warmth": ["temp", "feel_temp"]})
     assert library_check(ours).status == "agrees"
     step = ours["v(season,warmth,weekday)"]
     assert step.value == pytest.approx(step.rule([each.value for each in step.inputs]))
@@ -33,7 +33,7 @@ def test_categories_and_groups_play_as_one(model, day):
 
 @pytest.mark.parametrize("model", ["tree", "boosting"])
 def test_each_step_is_its_rule_on_its_inputs(model):
-    assert_sound(Study(model, ("season", "temp")).shapley(game="tree-path"))
+    assert_sound(explain("treeshap", Study(model, ("season", "temp"))))
 
 
 def test_the_command_names_the_game(tutor):
@@ -87,7 +87,7 @@ def test_the_fast_path_holds_on_a_very_deep_tree(deep, tutor_json, command):
 
 
 def test_shap_is_not_asked_about_a_tree_that_would_crash_it(deep, tutor_json, monkeypatch):
-    monkeypatch.setattr("iml_tutor.methods.shapley.check.DEEPEST_TREE_ASKED", DEPTH - 1)
+    monkeypatch.setattr("iml_tutor.methods.tree_shap.check.DEEPEST_TREE_ASKED", DEPTH - 1)
     check = tutor_json("shapley", "--game", "tree-path", *deep[2])["checks"][0]
     assert check["status"] == "skipped"
     assert f"{DEPTH} deep" in check["reason"]

@@ -133,7 +133,7 @@ def test_classes_that_are_people_are_hidden_too(tutor, tmp_path):
 
 
 def test_the_examples_in_the_manual_run(tmp_path, monkeypatch):
-    manual = (Path(__file__).parents[1] / "docs/python.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "docs/python.md").read_text(encoding="utf-8")
     monkeypatch.chdir(tmp_path)
     exec("\n".join(re.findall(r"```python\n(.*?)```", manual, re.DOTALL)), names := {})
     assert names["one"].values.sum() == pytest.approx(names["gap"])

@@ -28,6 +28,7 @@ from iml_tutor import TutorError
 from iml_tutor.methods.registry import library_check
 from iml_tutor.models.builtin_names import MODELS
 from iml_tutor.models.trees import Trees
+from tests.support import explain
 
 RANDOM, ROWS = np.random.default_rng(0), 130  # shap would keep only 100
 FLATS = pd.DataFrame(
@@ -136,7 +137,7 @@ def test_every_built_in_model_takes_gaps_words_and_classes(model, target):
     data, label = FLATS.assign(y=target), {"class_label": "mid"} if target is BAND else {}
     losses = ["r2"] if target is PRICE else ["brier", "log-loss", "error", "mse"]
     results = [iml_tutor.shapley(data, model, target="y", background=20, **label)]
-    results += [results[0].study.importance(loss=loss, repeats=1) for loss in losses]
+    results += [explain("importance", results[0].study, loss=loss, repeats=1) for loss in losses]
     assert results[0].check().status == "agrees"
     assert {library_check(each).status for each in results[1:]} == {"agrees"}
 
@@ -191,7 +192,7 @@ def test_a_float32_model_is_held_to_its_own_precision():
         (lambda d: d.rooms - d.rooms.mean(), PRICE, "each row by itself"),
         (lambda d: np.where(d.lift, "dear", "cheap"), DEAR, "probabilities, not classes"),
         (lambda d: d.rooms, DEAR, "not probabilities"),
-        ("forest", BAND, "with --class"),
+        ("forest", BAND, "with class_label="),
         (RandomForestRegressor(), PRICE, "not fitted"),
         (LinearSVC().fit(FLATS[["rooms"]], DEAR), DEAR, "no probabilities"),
         (DecisionTreeRegressor().fit(PRICE.to_frame("floor"), PRICE), PRICE, "no feature 'floor'"),

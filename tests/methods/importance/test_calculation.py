@@ -11,7 +11,7 @@ from iml_tutor.data.groups import grouped
 from iml_tutor.methods.importance.calculation import Importance, seeded_shuffles
 from iml_tutor.methods.importance.losses import loss_named
 from iml_tutor.study import Study
-from tests.support import FIVE_DAYS, FunctionModel, assert_sound, table_of
+from tests.support import FIVE_DAYS, FunctionModel, assert_sound, explain, table_of
 
 ROWS = np.random.default_rng(0).normal(size=(40, 3))
 
@@ -47,7 +47,7 @@ def test_r2_needs_a_target_that_varies():
 @pytest.mark.parametrize("loss", ["mae", "mse", "r2"])
 def test_each_step_is_its_rule_on_its_inputs(loss):
     study = Study("tree", ("year", "temp", "feel_temp"), hand_rows=FIVE_DAYS)
-    assert_sound(study.importance(loss=loss, groups={"warmth": ["temp", "feel_temp"]}))
+    assert_sound(explain("importance", study, loss=loss, groups={"warmth": ["temp", "feel_temp"]}))
 
 
 def test_the_row_behind_a_prediction_is_the_row_that_the_model_saw():
@@ -98,7 +98,7 @@ def test_a_sure_and_wrong_row_costs_a_bounded_amount(classes, worst):
 def test_the_brier_score_opens_down_to_the_models_probabilities(classes):
     rows, target, forest = classified(classes)
     result = iml_tutor.importance(rows.assign(y=target), forest, target="y", repeats=1)
-    calculation = result.study.importance(repeats=1)
+    calculation = explain("importance", result.study, repeats=1)
     assert_sound(calculation)
     label, source = calculation.table.labels[3], seeded_shuffles(len(rows), 1, 0)[0, 3]
     [theirs] = forest.predict_proba(rows.iloc[[3]].assign(a=rows.a.iloc[source]))

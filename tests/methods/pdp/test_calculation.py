@@ -5,7 +5,7 @@ from iml_tutor.core.errors import TutorError
 from iml_tutor.data.grids import even_grid
 from iml_tutor.methods.pdp.calculation import PartialDependence
 from iml_tutor.study import Study
-from tests.support import FunctionModel, assert_sound, table_of
+from tests.support import FunctionModel, assert_sound, explain, table_of
 
 ROWS = np.random.default_rng(0).normal(size=(25, 3))
 GRID = np.array([-1.0, 0.5, 2.0])
@@ -42,7 +42,7 @@ def test_a_grid_has_the_points_asked_for(points):
 
 @pytest.mark.parametrize("features", [["season"], ["temp"], ["weather", "humidity"]])
 def test_each_step_is_its_rule_on_its_inputs(features):
-    assert_sound(Study("tree").pdp(features, grid=3, background=4))
+    assert_sound(explain("pdp", Study("tree"), forced=features, grid=3, background=4))
 
 
 def test_a_point_off_the_grid_gets_the_nearest():

@@ -9,11 +9,11 @@ from pathlib import Path
 
 import pytest
 
-from iml_tutor import saving
+from iml_tutor.core import saving
 from iml_tutor.core.errors import TutorError
-from iml_tutor.study import Study
+from iml_tutor.reporting.report_file import reserve_report
 
-RELEASED = Path(__file__).parent / "cases/outputs"
+RELEASED = Path(__file__).parents[1] / "cases/outputs"
 SMALL = ["--model", "linear", "--features", "temp,year", "--background", 5, "--no-check"]
 MOODLE = ["worksheet", "--count", 1, "--topics", "game", "--level", 1, "--format", "moodle"]
 COMMANDS = {
@@ -28,7 +28,7 @@ every_command = pytest.mark.parametrize("name", COMMANDS)
 @pytest.fixture(autouse=True)
 def no_figures(monkeypatch):
     """They would take most of the time."""
-    monkeypatch.setattr("iml_tutor.display.plots.svg", lambda *plot, width: "")
+    monkeypatch.setattr("iml_tutor.render.export.as_svg.svg", lambda draw, width: "")
 
 
 @pytest.fixture
@@ -89,9 +89,9 @@ def test_another_commands_output_is_kept(write, tmp_path, name, other):
 
 @every_command
 def test_refusals_come_before_the_work(write, tmp_path, name, monkeypatch):
-    for work in ["iml_tutor.reporting.make_report", "iml_tutor.classroom.moodle.moodle_xml"]:
+    for work in ["iml_tutor.reporting.page.make_report", "iml_tutor.classroom.moodle.moodle_xml"]:
         monkeypatch.setattr(work, lambda *_, **__: pytest.fail("The work began."))
-    monkeypatch.setattr(Study, "all_rows", None)
+    monkeypatch.setattr("iml_tutor.methods.all_rows.explain.explain", None)
     (tmp_path / name).write_text("mine")
     assert "there already" in write(name)[2]
     (tmp_path / name).chmod(0o444)
@@ -113,7 +113,7 @@ def test_not_even_force_replaces_an_input(write, tmp_path):
 
 
 def test_a_file_that_appears_during_the_work_is_kept(tmp_path):
-    save = saving.reserve_report(tmp_path / "r.html")
+    save = reserve_report(tmp_path / "r.html")
     (tmp_path / "r.html").write_text("mine")
     with pytest.raises(TutorError, match="there already"):
         save("<!DOCTYPE html>\n")

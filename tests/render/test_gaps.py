@@ -1,6 +1,7 @@
 """A made-up table in which gaps carry the main effects, and a model that says how much."""
 
 import re
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -13,11 +14,14 @@ from iml_tutor.methods.ale.views import ale_chart
 from iml_tutor.methods.all_rows.beeswarm import beeswarm, own_heights
 from iml_tutor.methods.all_rows.charts import dependence_plot
 from iml_tutor.methods.pdp.charts import picture
-from iml_tutor.methods.registry import library_check
+from iml_tutor.methods.registry import library_check, views_of
 from iml_tutor.models.user_model import UserModel
+from iml_tutor.render.charts.chart_on_a_page import draw_chart
 from iml_tutor.render.charts.figure import shortened
+from iml_tutor.render.export.as_html import WIDTH
+from iml_tutor.render.export.as_svg import svg
 from iml_tutor.study import Study
-from tests.support import assert_sound, text_of
+from tests.support import assert_sound, explain, text_of
 
 ROWS = pd.DataFrame(
     {
@@ -38,8 +42,8 @@ def study():
     return Study(data=data, user_model=UserModel(predict, "predict"))
 
 
-def drawn(plot, *arguments):
-    plot(figure := Figure(), *arguments)
+def drawn(plot):
+    plot(figure := Figure())
     return figure
 
 
@@ -48,43 +52,49 @@ def texts(labels):
 
 
 def test_a_pdp_forces_a_gap_too(study):
-    pdp = study.pdp(["income"], grid=3, ice=True)
+    pdp = explain("pdp", study, forced=["income"], grid=3, ice=True)
     expected = [predict(ROWS.assign(income=value)).mean() for value in (10, 50, 90, np.nan)]
     assert pdp.values == pytest.approx(expected)
     assert library_check(pdp).status == "agrees"
     assert_sound(pdp)
-    assert study.pdp(["income"], at=[["(gap)", "50"]]).values == pytest.approx(expected[1::2])
+    assert explain("pdp", study, forced=["income"], at=[["(gap)", "50"]]).values == pytest.approx(
+        expected[1::2]
+    )
     with pytest.raises(TutorError, match="Did you mean 50"):
         pdp["pd(income=51)"]
 
 
 @pytest.mark.parametrize("features", [["income"], ["income", "plan"]])
 def test_trees_force_a_gap_as_plain_prediction_does(study, features):
-    pdp = Study("tree", data=study.data, test_size=0).pdp(features)
+    pdp = explain("pdp", Study("tree", data=study.data, test_size=0), forced=features)
     assert library_check(pdp).status == "agrees"
 
 
 def test_a_model_that_takes_no_gaps_gives_no_number_for_one():
     data = from_frame(pd.DataFrame({"x": [3.0, 1, 4, 2], "y": [5.0, 3, 8, 4]}), "y")
     with pytest.raises(TutorError, match="NaN"):
-        _ = Study("boosting", data=data).pdp(["x"], at=[["(gap)"]]).values
+        _ = explain("pdp", Study("boosting", data=data), forced=["x"], at=[["(gap)"]]).values
 
 
 def test_a_counterfactual_never_proposes_a_gap_among_numbers(study):
-    assert not np.isnan(further.counterfactual(study, "1").choices[0]).any()
+    assert not np.isnan(explain("counterfactual", study, row="1").choices[0]).any()
 
 
 @pytest.mark.parametrize("name", ["income", "plan"])
 def test_a_curve_stops_short_of_the_gap_which_stands_beside_the_axis(study, name):
-    chart = picture(study.pdp([name], ice=True))
+    chart = picture(explain("pdp", study, forced=[name], ice=True))
     title, *plot, axis, labels, rug = text_of([chart]).splitlines()
-    lane = axis.rindex("└")
+    margin = axis.rindex("└")
     assert "◆ with a gap" in title
     assert [line.index("◆") for line in plot if "◆" in line] == [axis.rindex("┬")]
-    assert not any(re.search("[\u2801-\u28ff●]", line[lane:]) for line in plot)
-    assert (labels.count("(gap)"), labels[lane:].strip(), rug[lane:].strip()) == (1, "(gap)", "3")
+    assert not any(re.search("[\u2801-\u28ff●]", line[margin:]) for line in plot)
+    assert (labels.count("(gap)"), labels[margin:].strip(), rug[margin:].strip()) == (
+        1,
+        "(gap)",
+        "3",
+    )
 
-    main, beside = drawn(plots.chart, chart).axes
+    main, beside = drawn(partial(draw_chart, chart)).axes
     (mark,) = beside.lines
     assert mark.get_ydata() == pytest.approx([predict(ROWS.assign(**{name: np.nan})).mean()])
     assert (mark.get_marker(), texts(beside.get_xticklabels())) == ("D", ["(gap)"])
@@ -93,34 +103,36 @@ def test_a_curve_stops_short_of_the_gap_which_stands_beside_the_axis(study, name
 
 @pytest.mark.parametrize("at", [["10", "20"], ["(gap)"]])
 def test_the_rug_counts_gaps_whatever_is_forced(study, at):
-    chart = picture(study.pdp(["income"], at=[at]))
+    chart = picture(explain("pdp", study, forced=["income"], at=[at]))
     assert text_of([chart]).split()[-1] == "3"
-    assert "3 of" in plots.svg("chart", chart)
+    assert "3 of" in svg(partial(draw_chart, chart), WIDTH)
 
 
 def test_a_narrow_chart_keeps_the_key_and_the_feature(study):
-    lines = text_of([picture(study.pdp(["income"], ice=True))], width=50).splitlines()
+    lines = text_of(
+        [picture(explain("pdp", study, forced=["income"], ice=True))], width=50
+    ).splitlines()
     assert all(words in lines[1] for words in ["◆ with a gap", "→ income"])
     assert (len(lines), max(map(len, lines))) == (20, 50)
 
 
 def test_a_gap_is_neither_low_nor_middling_nor_high(study):
-    result = study.all_rows()
+    result = explain("all-rows", study)
     for player, name in enumerate(ROWS):
         assert np.isnan(own_heights(result, player)).tolist() == ROWS[name].isna().tolist()
     assert own_heights(result, 1)[[0, 2]].tolist() == [0, 1]
 
 
 def test_a_beeswarm_gives_gaps_a_line_of_their_own(study):
-    result = study.all_rows()
+    result = explain("all-rows", study)
     _, known, gaps, *_, key = text_of([beeswarm(result)]).splitlines()
-    assert known.split()[:2] == ["income", "(gap)"]  # a gap pushes up the most
+    assert known.split()[:2] == ["income", "(gap)"]  # a gap adds the most
     assert gaps.startswith("income = (gap)")
     assert "◆" not in known
     assert gaps.index("◆") > gaps.index("│")
     assert "◆ is a gap" in key
 
-    figure = drawn(plots.beeswarm, result)
+    figure = drawn(beeswarm(result).plot)
     diamonds = next(line for line in figure.axes[0].lines if line.get_marker() == "D")
     assert sorted(diamonds.get_xdata()) == sorted(result.values[ROWS.income.isna(), 0])
     assert "(gap)" in texts(figure.legends[0].get_texts())
@@ -128,52 +140,55 @@ def test_a_beeswarm_gives_gaps_a_line_of_their_own(study):
 
 @pytest.mark.parametrize(("plotted", "colour"), [(0, 1), (1, 0), (0, None), (2, 0)])
 def test_a_dependence_plot_has_every_row_and_marks_the_gaps(study, plotted, colour):
-    chart, key = dependence_plot(study.all_rows(), plotted, colour)
+    chart, key = dependence_plot(explain("all-rows", study), plotted, colour)
     coloured = ROWS.columns[plotted if colour is None else colour]
     rows = {int(re.search(r"\|(\d+)", m.step.id)[1]) - 1: (x, m.text) for x, _, m in chart.marks}
     xs, glyphs = zip(*(rows[row] for row in ROWS.index), strict=True)
     assert np.isnan(xs).tolist() == ROWS.iloc[:, plotted].isna().tolist()
     assert [glyph == "◆" for glyph in glyphs] == ROWS[coloured].isna().tolist()
     assert f"◆ {coloured} = (gap)" in text_of([key], width=96)
-    beside = drawn(plots.chart, chart).axes[1]
+    beside = drawn(partial(draw_chart, chart)).axes[1]
     assert sum(len(line.get_xdata()) for line in beside.lines) == np.isnan(xs).sum()
 
 
 def test_a_heat_map_sets_gaps_apart_and_never_thins_them_away(study):
-    pdp = study.pdp(["income", "plan"], at=[[*map(str, range(200)), "(gap)"]])
+    pdp = explain("pdp", study, forced=["income", "plan"], at=[[*map(str, range(200)), "(gap)"]])
     _, top, between, *_, labels, _ = text_of([picture(pdp)]).splitlines()
     assert (top[:5], between, labels.split()[-1]) == ("(gap)", "", "(gap)")
     assert top.split()[-1] == "████"
     assert len(top) <= 80
-    axes = drawn(plots.heat_map, pdp).axes[0]
+    axes = drawn(picture(pdp).plot).axes[0]
     assert texts(axes.get_xticklabels())[-1] == texts(axes.get_yticklabels())[-1] == "(gap)"
 
 
 def test_in_a_heat_map_only_a_gap_is_near_a_gap(study):
-    text = text_of([picture(study.pdp(["income", "note"], grid=2))])
+    text = text_of([picture(explain("pdp", study, forced=["income", "note"], grid=2))])
     _, gap, _, seen, *_ = text.splitlines()
     marks = [re.findall(r"\d([ ?]|$)", line) for line in (gap, seen)]
     assert marks == [["?", " ", " "], [" ", " ", "?"]]
 
 
 def test_methods_without_a_place_for_gaps_say_so(study):
-    for result in further.ale(study, "income", grid=2), further.surrogate(study, "1", samples=99):
-        assert "income" in setting(result, study)[1]["Gaps"]
+    for result in (
+        explain("ale", study, feature="income", grid=2),
+        explain("surrogate", study, row="1", samples=99),
+    ):
+        assert "income" in views_of(result).heading(result, study)[1]["Gaps"]
 
 
 def test_ale_shows_the_rows_with_a_gap_beside_its_intervals(study):
-    ale, gaps = further.ale(study, "income", grid=2), ROWS.income.isna()
+    ale, gaps = explain("ale", study, feature="income", grid=2), ROWS.income.isna()
     ((x, y, mark),) = [each for each in ale_chart(ale).marks if each[2].text == "◆"]
     assert np.isnan(x)
     assert y == pytest.approx(predict(ROWS[gaps]).mean() - predict(ROWS[~gaps]).mean())
     assert all(ale[step.id].value == step.value for step in [mark.step, *mark.step.inputs])
     assert library_check(ale).status == "agrees"
     with pytest.raises(TutorError, match="cannot be the edge"):
-        further.ale(study, "income", at=["10", "90", "(gap)"])
+        explain("ale", study, feature="income", at=["10", "90", "(gap)"])
 
 
 def test_a_rule_takes_a_gap_for_no_high_value(study):
-    result = further.rules(study, depth=1)
+    result = explain("global-surrogate", study, depth=1)
     assert [branch.text for branch in result.branches] == ["income is no gap", "income = (gap)"]
     assert result.branches[0].holds_for(np.array([[1000.0, 0, 0]]))
     assert library_check(result).status == "agrees"
