@@ -1,21 +1,17 @@
-"""The methods as Python functions, on a DataFrame and a model. docs/python.md describes them."""
+"""The methods as Python functions, on a DataFrame and a model.
 
-from iml_tutor.api.bike_table import bikes
-from iml_tutor.api.one_row import counterfactual, shapley, surrogate
-from iml_tutor.api.reporting import report
-from iml_tutor.api.result import Result
-from iml_tutor.api.whole_model import ale, global_surrogate, importance, pdp, shapley_all
+Each line here exports a name from `iml_tutor` too. `as` marks it as public for type checkers.
+"""
 
-__all__ = [
-    "Result",
-    "ale",
-    "bikes",
-    "counterfactual",
-    "global_surrogate",
-    "importance",
-    "pdp",
-    "report",
-    "shapley",
-    "shapley_all",
-    "surrogate",
-]
+from iml_tutor.api.bike_table import bikes as bikes
+from iml_tutor.api.counterfactuals import counterfactual as counterfactual
+from iml_tutor.api.feature_effects import ale as ale
+from iml_tutor.api.feature_effects import pdp as pdp
+from iml_tutor.api.permutation_importance import importance as importance
+from iml_tutor.api.reporting import report as report
+from iml_tutor.api.result import Result as Result
+from iml_tutor.api.shapley_values import shapley as shapley
+from iml_tutor.api.shapley_values import shapley_all as shapley_all
+from iml_tutor.api.surrogates import global_surrogate as global_surrogate
+from iml_tutor.api.surrogates import surrogate as surrogate
+from iml_tutor.core.errors import TutorError as TutorError

@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from iml_tutor.api.arguments import study_of, validated
+from iml_tutor.api.docstrings import with_shared_parameters
 from iml_tutor.core.shared_options import Background, Groups
 from iml_tutor.reference.check import Check
 from iml_tutor.reporting.options import REPORT_OPTIONS
@@ -14,6 +15,7 @@ from iml_tutor.reporting.page import make_report
 from iml_tutor.reporting.report_file import reserve_report
 
 
+@with_shared_parameters
 def report(
     data: pd.DataFrame,
     model: Any,
@@ -33,7 +35,52 @@ def report(
     test_size: float = 0.25,
     seed: int = 0,
 ) -> list[Check]:
-    """Writes all methods as one HTML page, and returns its library checks."""
+    """Write a report on the model, as one HTML page.
+
+    The page describes the features, and shows permutation importance (given a `target`),
+    partial dependence and Shapley values. A library then computes each result again. The
+    page hides the values of columns that look as if they could identify people. That is a rule
+    of thumb, so read the page before you share it.
+
+    Parameters
+    ----------
+    $data
+    $model
+    path : str or pathlib.Path
+        The file to write. It may replace an earlier report that has not been edited.
+    $loss
+    $repeats
+    $groups
+    $background
+    check : bool, default=True
+        Whether to ask scikit-learn and shap for the same numbers.
+    force : bool, default=False
+        Whether to replace any other file at `path`, and to accept another format's suffix.
+    $study
+
+    Returns
+    -------
+    list of Check
+        The library checks, one for each result, as `Result.check` gives them. The list is
+        empty if `check` is False.
+
+    Raises
+    ------
+    TutorError
+        Before any work is done, if `path` cannot be written or must not be replaced.
+
+    See Also
+    --------
+    importance, pdp, shapley_all : The same methods, with their numbers and their working.
+
+    Examples
+    --------
+    >>> import iml_tutor
+    >>> days = iml_tutor.bikes()[["temp", "count"]].head(40)
+    >>> checks = iml_tutor.report(days, "tree", "report.html", target="count")
+    >>> {check.status for check in checks}
+    {'agrees'}
+    """
     arguments = dict(locals())
     save, study = reserve_report(Path(path), force=force), study_of(arguments)
     options = validated({o.name: arguments[o.name] for o in REPORT_OPTIONS}, REPORT_OPTIONS)

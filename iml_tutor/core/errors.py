@@ -9,7 +9,20 @@ MOST_CHOICES_LISTED = 12
 
 
 class TutorError(Exception):
-    """Input that the tutor cannot work with."""
+    """Input that the tutor cannot work with.
+
+    Every function of `iml_tutor` raises it for bad data, a bad model or a bad option. Its
+    message names the cause and the remedy.
+
+    Examples
+    --------
+    >>> import iml_tutor
+    >>> try:
+    ...     iml_tutor.pdp(iml_tutor.bikes(), "tree", "humidty", target="count")
+    ... except iml_tutor.TutorError as error:
+    ...     print(error)
+    There is no feature 'humidty'. Did you mean 'humidity'?
+    """
 
 
 @contextmanager

@@ -1,0 +1,88 @@
+"""Counterfactuals in Python."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import pandas as pd
+
+from iml_tutor.api.arguments import result_of
+from iml_tutor.api.docstrings import with_shared_parameters
+from iml_tutor.api.result import Result
+from iml_tutor.core.shared_options import Background, Changes
+
+
+@with_shared_parameters
+def counterfactual(
+    data: pd.DataFrame,
+    model: Any,
+    *,
+    row: object = None,
+    changes: Changes | None = None,
+    goal: float | None = None,
+    fixed: Sequence[str] = (),
+    most_changes: int = 2,
+    background: Background = None,
+    target: Any = None,
+    features: Sequence[str] | None = None,
+    exclude: Sequence[str] = (),
+    task: str | None = None,
+    class_label: object = None,
+    test_size: float = 0.25,
+    seed: int = 0,
+) -> Result:
+    """Find the smallest changes to one row that take its prediction to a goal.
+
+    Every change of up to `most_changes` features is tried, on a grid of up to 100 values a
+    feature over the background's range, so nothing on that grid is missed. A change's size is
+    the sum of its moves in standard deviations, with 1 for another category. The idea is from
+    [1]_. The changes say what would sway the model, not what would happen in the world.
+
+    Parameters
+    ----------
+    $data
+    $model
+    $row
+    $changes
+    goal : float, default=None
+        The prediction to reach or pass; for a class, a probability. None means the other side
+        of 0.5 for a class, and else the background's mean prediction, to four digits.
+    fixed : list of str, default=()
+        Features that must not change.
+    most_changes : int, default=2
+        How many features may change at once, from 1 to 3.
+    $background
+    $study
+
+    Returns
+    -------
+    Result
+        ``values`` is a DataFrame of up to four changed rows, the nearest first, with a column
+        for each feature. It is empty if no change reaches the goal. A change that only adds a
+        feature to a smaller one is left out. The steps ``distance(1)`` and ``prediction(1)``
+        are the nearest one's size and prediction.
+
+    Raises
+    ------
+    TutorError
+        If the prediction is at the goal already, if every feature is fixed, or if there are
+        too many changes to try.
+
+    See Also
+    --------
+    shapley : Why the prediction is what it is.
+
+    References
+    ----------
+    .. [1] Wachter, Mittelstadt and Russell, "Counterfactual explanations without opening the
+       black box", 2017.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> import iml_tutor
+    >>> data = pd.DataFrame({"a": [0, 1, 2, 3], "b": [0, 3, 1, 2]})
+    >>> iml_tutor.counterfactual(data, lambda rows: 2 * rows.a + rows.b, goal=4, fixed=["b"]).values
+       a  b
+    0  2  0
+    """
+    return result_of("counterfactual", locals())

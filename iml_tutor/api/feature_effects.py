@@ -1,0 +1,172 @@
+"""The curves of a feature's effect in Python: partial dependence and ALE."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import pandas as pd
+
+from iml_tutor.api.arguments import result_of
+from iml_tutor.api.docstrings import with_shared_parameters
+from iml_tutor.api.result import Result
+from iml_tutor.core.shared_options import Background, Changes
+
+
+@with_shared_parameters
+def pdp(
+    data: pd.DataFrame,
+    model: Any,
+    *forced: str,
+    grid: int | None = None,
+    at: Mapping[str, Sequence[object]] | None = None,
+    ice: bool = False,
+    row: object = None,
+    changes: Changes | None = None,
+    background: Background = None,
+    target: Any = None,
+    features: Sequence[str] | None = None,
+    exclude: Sequence[str] = (),
+    task: str | None = None,
+    class_label: object = None,
+    test_size: float = 0.25,
+    seed: int = 0,
+) -> Result:
+    """Compute the partial dependence of the prediction on one feature or two.
+
+    At each point of a grid, the feature is forced to that value in every background row, and
+    the model's predictions are averaged [1]_. One row's predictions along the grid are its
+    individual conditional expectation (ICE) curve [2]_. Where features are correlated, forcing
+    one makes rows unlike any real ones.
+
+    Parameters
+    ----------
+    $data
+    $model
+    *forced : str
+        The name of the feature to force, or the names of two.
+    grid : int, default=None
+        At most how many points a numeric feature gets. They are evenly spaced over its range,
+        and rounded so that they can be typed. None means 20, or 10 each for two features. A
+        feature with no more values than that gets just those, and a categorical one all its
+        categories. A column with gaps gets one more point, for the gap.
+    at : dict of str to list, default=None
+        The values to force, by feature, in place of its grid: ``{"temp": [0, 10, 20]}``.
+    ice : bool, default=False
+        Whether to show single rows' curves too. For one feature only.
+    row : index label, default=None
+        Also show the curve of the row with this label in ``data.index``. For one feature
+        only. None shows no such curve; or, with `changes`, that of the first row.
+    $changes
+    $background
+    $study
+
+    Returns
+    -------
+    Result
+        ``values`` is a Series named "pd", with the mean prediction at each point. Its index
+        holds the forced values, and is a MultiIndex for two features. `ice`, `row` and
+        `changes` leave it as it is: they add to the steps and to the display.
+
+    Raises
+    ------
+    TutorError
+        If neither one feature nor two are named, or if the grid needs too many predictions.
+
+    See Also
+    --------
+    ale : A curve that stays close to the real rows, for correlated features.
+    sklearn.inspection.partial_dependence : Gives the same with ``method="brute"``.
+
+    References
+    ----------
+    .. [1] Friedman, "Greedy function approximation", 2001.
+    .. [2] Goldstein, Kapelner, Bleich and Pitkin, "Peeking inside the black box", 2015.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> import iml_tutor
+    >>> data = pd.DataFrame({"a": [0, 1, 2], "b": [1, 2, 6]})
+    >>> result = iml_tutor.pdp(data, lambda rows: rows.a * rows.b, "a", at={"a": [0, 10]})
+    >>> result.values
+    a
+    0      0.0
+    10    30.0
+    Name: pd, dtype: float64
+    >>> [float(step.value) for step in result["pd(a=10)"].inputs]
+    [10.0, 20.0, 60.0]
+    """
+    return result_of("pdp", locals())
+
+
+@with_shared_parameters
+def ale(
+    data: pd.DataFrame,
+    model: Any,
+    feature: str,
+    *,
+    grid: int = 10,
+    at: Sequence[object] | Mapping[str, Sequence[object]] | None = None,
+    background: Background = None,
+    target: Any = None,
+    features: Sequence[str] | None = None,
+    exclude: Sequence[str] = (),
+    task: str | None = None,
+    class_label: object = None,
+    test_size: float = 0.25,
+    seed: int = 0,
+) -> Result:
+    """Compute the accumulated local effects (ALE) of a numeric feature.
+
+    The feature's range is cut into intervals. Each background row is moved from the lower edge
+    of its own interval to the upper, and the changes in the prediction are averaged within each
+    interval and added up from the left [1]_. The curve is then centred on the mean, over the
+    rows, of its height halfway through each one's interval. A row on an edge is in the lower
+    interval, and a row with a gap is in none.
+
+    Parameters
+    ----------
+    $data
+    $model
+    feature : str
+        The name of the feature to move.
+    grid : int, default=10
+        At most how many intervals there are. They hold about equally many rows.
+    at : list or dict of str to list, default=None
+        The edges of the intervals, in place of `grid`: ``[-10, 10, 35]``, or as for `pdp`,
+        ``{"temp": [-10, 10, 35]}``. Rows beyond the outer edges are left out.
+    $background
+    $study
+
+    Returns
+    -------
+    Result
+        ``values`` is a Series named "ale", with the height of the centred curve at each edge.
+        Its index holds the edges.
+
+    Raises
+    ------
+    TutorError
+        If the feature is categorical or constant, or if an interval holds no row.
+
+    See Also
+    --------
+    pdp : The mean prediction when every row is forced to the same value.
+
+    References
+    ----------
+    .. [1] Apley and Zhu, "Visualizing the effects of predictor variables in black box
+       supervised learning models", 2020.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> import iml_tutor
+    >>> data = pd.DataFrame({"a": [0, 1, 3, 4], "b": [1, 1, 3, 3]})
+    >>> iml_tutor.ale(data, lambda rows: rows.a * rows.b, "a", at=[0, 2, 4]).values
+    a
+    0   -3.0
+    2   -1.0
+    4    5.0
+    Name: ale, dtype: float64
+    """
+    return result_of("ale", locals())
