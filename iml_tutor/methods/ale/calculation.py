@@ -6,12 +6,13 @@ learning models", 2020.
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, lru_cache
+from typing import Literal
 
 import numpy as np
 
 from iml_tutor.core.errors import TutorError
 from iml_tutor.core.ids import Address, Term, step_id
-from iml_tutor.core.notation import Array, counted, decimals_for
+from iml_tutor.core.notation import Array, Number, counted, decimals_for
 from iml_tutor.core.rules import Rule, difference, mean, total
 from iml_tutor.core.steps import Calculation, Detail, OnDemand, Step, made
 from iml_tutor.data.table import GAP, Table
@@ -44,6 +45,11 @@ class Ale(Calculation):
         "centre",
         "ale",
     )
+    side_of_an_edge: Literal["left", "right"] = "left"
+    local_rule = mean
+    accumulated_rule = total
+    height_rule = halfway
+    centre_rule = mean
 
     def __init__(self, model: Model, table: Table, column: int, edges: Array) -> None:
         self.model, self.column, self.edges = model, column, edges
@@ -56,7 +62,8 @@ class Ale(Calculation):
         self.gap_rows = table.with_rows(np.flatnonzero(feature.is_gap(cells)))
         """They lie in no interval."""
         self.table = table.with_rows(np.flatnonzero((edges[0] <= cells) & (cells <= edges[-1])))
-        self.intervals = np.maximum(edges.searchsorted(self.table.codes[:, column]), 1)
+        places = edges.searchsorted(self.table.codes[:, column], self.side_of_an_edge)
+        self.intervals = places.clip(1, len(edges) - 1)
         self.members = [np.flatnonzero(self.intervals == k) for k in range(len(edges))]
         for k in range(1, len(edges)):
             if not len(self.members[k]):
@@ -71,12 +78,18 @@ class Ale(Calculation):
         return np.asarray(difference([upper, lower]))
 
     @cached_property
+    def local_effects(self) -> list[Number]:
+        """For each interval, the mean effect of its own rows."""
+        return [self.local_rule(self.effects[rows]) for rows in self.members[1:]]
+
+    @cached_property
     def values(self) -> Array:
         """At each edge: the local effects so far, shifted so that the mean row is at 0."""
-        local = [mean(self.effects[rows]) for rows in self.members[1:]]
-        heights = np.cumsum([0 * local[0], *local])
-        centre = mean(halfway([heights[self.intervals - 1], heights[self.intervals]]))
-        return np.asarray(heights - centre)
+        sums = np.zeros(len(self.edges), np.array(self.local_effects).dtype)
+        for k, local in enumerate(self.local_effects, 1):
+            sums[k] = self.accumulated_rule([sums[k - 1], local])
+        heights = self.height_rule([sums[self.intervals - 1], sums[self.intervals]])
+        return np.asarray(sums - self.centre_rule(heights))
 
     @cached_property
     def dependence(self) -> PartialDependence:
@@ -121,19 +134,16 @@ class Ale(Calculation):
         count = counted(len(rows), self.table.row_noun)
         meaning = f"the local effect of {self._span(k)}: the mean over its {count}"
         effects = OnDemand(len(rows), lambda index: self.effect(int(rows[index])))
-        value = mean(self.effects[rows])
-        return Step(
-            step_id("local", self._at(k)), meaning, value, self.decimals, mean, effects, signed=True
-        )
+        name, value = step_id("local", self._at(k)), self.local_effects[k - 1]
+        return Step(name, meaning, value, self.decimals, self.local_rule, effects, signed=True)
 
     def accumulated(self, edge: int) -> Step:
         name, value = step_id("accumulated", self._at(edge)), self.values[edge] - self.values[0]
         if not edge:
             return Step(name, "the lowest edge, where the sum starts", value, self.decimals)
         meaning = f"the local effects up to {self._at(edge).value}, added up"
-        return Step(
-            name, meaning, value, self.decimals, total, OnDemand(edge, lambda k: self.local(k + 1))
-        )
+        inputs = OnDemand(edge, lambda k: self.local(k + 1))
+        return Step(name, meaning, value, self.decimals, self.accumulated_rule, inputs)
 
     def height(self, row: int) -> Step:
         inputs = [self.accumulated(self.intervals[row] - back) for back in (1, 0)]
@@ -142,15 +152,18 @@ class Ale(Calculation):
             "the sum, halfway through this row's interval",
         )
         return made(
-            name, meaning, halfway, inputs, self.decimals + 1, row=data_row(self.table, row)
+            name,
+            meaning,
+            self.height_rule,
+            inputs,
+            self.decimals + 1,
+            row=data_row(self.table, row),
         )
 
     @cached_property
     def centre(self) -> Step:
-        heights = OnDemand(len(self.table), self.height)
-        return Step(
-            "centre", "the mean height of the rows", -self.values[0], self.decimals, mean, heights
-        )
+        meaning, heights = "the mean height of the rows", OnDemand(len(self.table), self.height)
+        return Step("centre", meaning, -self.values[0], self.decimals, self.centre_rule, heights)
 
     def ale(self, edge: int) -> Step:
         meaning = f"the accumulated local effect at {self._at(edge).value}, against the mean row"

@@ -1,10 +1,83 @@
-"""No known mistakes yet."""
+"""The known mistakes with accumulated local effects."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property, partial
 
-from iml_tutor.core.steps import Calculation
+import numpy as np
+
+from iml_tutor.core.notation import Number
+from iml_tutor.core.rules import Rule, difference, total
+from iml_tutor.core.steps import Step
 from iml_tutor.marking.mistake import Mistake
+from iml_tutor.methods.ale.calculation import Ale
+
+_last = Rule(lambda values: values[-1], "")
+_zero = Rule(lambda values: 0 * values[0], "")
 
 
-def mistakes(calculation: Calculation) -> Iterator[Mistake]:
-    yield from ()
+class EveryRowMoved(Ale):
+    @cached_property
+    def local_effects(self) -> list[Number]:
+        return list(np.diff(self.dependence.values))
+
+    def local(self, k: int) -> Step:
+        inputs = [self.dependence.pd((edge,)) for edge in (k, k - 1)]
+        return replace(super().local(k), rule=difference, inputs=inputs)
+
+
+class EdgeRowsAbove(Ale):
+    side_of_an_edge = "right"
+
+
+def mistakes(ale: Ale) -> Iterator[Mistake]:
+    def worked_as(kind: type[Ale]) -> Ale:
+        return kind(ale.model, ale.table, ale.column, ale.edges)
+
+    def changed(**rules: Rule) -> Ale:
+        other = worked_as(Ale)
+        other.effects = ale.effects
+        for name, rule in rules.items():
+            setattr(other, name, rule)
+        return other
+
+    row = ale.table.row_noun
+    yield Mistake(
+        "every-row-moved",
+        f"you move all {len(ale.table)} {row}s across each interval, as a PDP does",
+        f"Move only the {row}s whose own {ale.feature.name} lies in that interval.",
+        partial(worked_as, EveryRowMoved),
+    )
+    yield Mistake(
+        "sum-not-mean",
+        f"you add up the effects of an interval's {row}s and stop there",
+        f"The local effect is their mean: divide by the number of {row}s in that interval.",
+        partial(changed, local_rule=total),
+    )
+    yield Mistake(
+        "not-accumulated",
+        "you take each interval's local effect by itself",
+        "Add to it the local effects of all the intervals below.",
+        partial(changed, accumulated_rule=_last),
+    )
+    yield Mistake(
+        "not-centred",
+        "you leave the curve uncentred, with 0 at the lowest edge",
+        f"Subtract the mean height of the {row}s, so that they average 0.",
+        partial(changed, centre_rule=_zero),
+    )
+
+    # The last two are right by other books' conventions.
+    yield Mistake(
+        "other-centre",
+        f"you take each {row}'s height at its interval's upper edge, as some books do",
+        "Here it is the mean of the accumulated effects at the interval's two edges.",
+        partial(changed, height_rule=_last),
+    )
+    if np.isin(ale.table.codes[:, ale.column], ale.edges[1:-1]).any():
+        yield Mistake(
+            "edge-row-above",
+            f"you put a {row} on an edge into the upper interval, as some books do",
+            "Here it belongs to the interval that ends at that edge.",
+            partial(worked_as, EdgeRowsAbove),
+        )

@@ -4,6 +4,7 @@ import numpy as np
 
 from iml_tutor.core.errors import TutorError, at
 from iml_tutor.marking.entries import Entries, as_table
+from iml_tutor.marking.form_fields import MODEL_FIELD, TABLE_FIELD, FormField, typed_grid
 from iml_tutor.marking.read_model import MODEL_KEYS, read_model
 from iml_tutor.marking.read_table import codes_of, read_table
 from iml_tutor.methods.ale.calculation import Ale
@@ -27,9 +28,16 @@ def read(entries: Entries) -> Ale:
 
 def statement(ale: Ale, entries: Entries) -> Statement:
     edges = ", ".join(map(ale.feature.text, ale.edges))
-    return Statement({"Edges": f"{ale.feature.name} = {edges}"}, ale.model, ale.table)
+    facts = {
+        "Edges": f"{ale.feature.name} = {edges}; a row on an edge is in the lower interval",
+        "Height": "of a row: the mean of the accumulated effects at its interval's edges",
+    }
+    return Statement(facts, ale.model, ale.table)
 
 
+_EDGES = FormField(
+    "Edges", "One feature, and the edges of its intervals.", "size = 40, 60, 100", typed_grid
+)
 FORMATS = {
     "ale": ProblemFormat(
         "Accumulated local effects",
@@ -37,7 +45,8 @@ FORMATS = {
         [*MODEL_KEYS, "target"],
         read,
         statement,
-        [],
+        [TABLE_FIELD, MODEL_FIELD, _EDGES],
         results=["ale"],
+        tab="ALE",
     )
 }

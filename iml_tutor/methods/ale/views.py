@@ -114,4 +114,4 @@ def show_edges(ale: Ale, show: Show) -> Frames:
 
 VIEWS = Views(heading, working, amount, lambda ale: [ale_chart(ale)], values)
 SCENES = [show_edges]
-SOURCE = {"ale": [Ale.effects, Ale.values]}
+SOURCE = {"ale": [Ale.effects, Ale.local_effects, Ale.values]}
