@@ -45,7 +45,7 @@ class Change(NamedTuple):
 
 class Counterfactuals(Calculation):
     method = "counterfactual"
-    stages = ("prediction", "move", "distance")
+    stages = ("prediction", "new", "old", "scale", "move", "distance")
     has_recurring_steps = True
 
     def __init__(
@@ -60,6 +60,7 @@ class Counterfactuals(Calculation):
         """`choices` holds the values to try, for each column that may change."""
         self.model, self.explained, self.row = model, explained, explained.codes[0]
         self.scales, self.goal, self.most_changes = scales, goal, most_changes
+        self.move_rule, self.distance_rule = moved, total
         others = {column: values[values != self.row[column]] for column, values in choices.items()}
         self.choices = {column: values for column, values in others.items() if len(values)}
         sizes = range(1, most_changes + 1)
@@ -78,7 +79,7 @@ class Counterfactuals(Calculation):
     def moves(self, column: int, values: Array) -> Array:
         if self._is_swapped(column):
             return np.ones(len(values), int)
-        return np.asarray(moved([values, self.row[column], self.scales[column]]))
+        return np.asarray(self.move_rule([values, self.row[column], self.scales[column]]))
 
     def best_change(self, columns: tuple[int, ...]) -> Change | None:
         """The nearest row that differs in just these columns and reaches the goal."""
@@ -87,7 +88,7 @@ class Counterfactuals(Calculation):
         points = grid_points(axes)[self.goal.reached(predictions)]
         if not len(points):
             return None
-        distances = total(
+        distances = self.distance_rule(
             [self.moves(c, values) for c, values in zip(columns, points.T, strict=True)]
         )
         return Change(distances.min(), columns, points[distances.argmin()])
@@ -116,17 +117,13 @@ class Counterfactuals(Calculation):
                 ("scale", [name], f"a usual step in {name}", self.scales[column]),
             ]
         ]
-        return made(own_id, f"the change of {name}, counted in usual steps", moved, inputs, 2)
+        meaning = f"the change of {name}, counted in usual steps"
+        return made(own_id, meaning, self.move_rule, inputs, 2)
 
     def distance(self, rank: int) -> Step:
         moves = [self.move(rank, place) for place in range(len(self.found[rank].columns))]
-        return made(
-            f"distance({rank + 1})",
-            f"the size of change {rank + 1}: its moves, added up",
-            total,
-            moves,
-            2,
-        )
+        meaning = f"the size of change {rank + 1}: its moves, added up"
+        return made(f"distance({rank + 1})", meaning, self.distance_rule, moves, 2)
 
     def outcome(self, rank: int) -> Step:
         _, columns, values = self.found[rank]

@@ -1,10 +1,79 @@
-"""No known mistakes yet."""
+"""The known mistakes with counterfactuals."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Callable, Iterator
+from copy import copy
+from functools import partial
 
-from iml_tutor.core.steps import Calculation
+from iml_tutor.core.notation import plain
+from iml_tutor.core.rules import Rule, total
 from iml_tutor.marking.mistake import Mistake
+from iml_tutor.methods.counterfactual.calculation import Counterfactuals, Goal
+
+MOST_CHANGES_TRIED_AGAIN = 1000
+
+_unscaled = Rule(lambda x: abs(x[0] - x[1]), "")
+_signed = Rule(lambda x: (x[0] - x[1]) / x[2], "")
+_euclidean = Rule(lambda moves: total([move**2 for move in moves]) ** 0.5, "")
 
 
-def mistakes(calculation: Calculation) -> Iterator[Mistake]:
-    yield from ()
+def mistakes(search: Counterfactuals) -> Iterator[Mistake]:
+    """Only those that can touch a change that was found."""
+
+    def with_rules(other: Counterfactuals, rules: dict[str, Rule]) -> Counterfactuals:
+        for name, rule in rules.items():
+            setattr(other, name, rule)
+        return other
+
+    def measured_again(**rules: Rule) -> Counterfactuals:
+        return with_rules(copy(search), rules)
+
+    def searched_again(
+        goal: Goal = search.goal, most_changes: int = search.most_changes, **rules: Rule
+    ) -> Counterfactuals:
+        setting = search.model, search.explained, search.choices, search.scales
+        return with_rules(Counterfactuals(*setting, goal, most_changes), rules)
+
+    found = search.found
+    tries = sum(math.prod(len(search.choices[c]) for c in columns) for columns in search.tried)
+    is_small = tries <= MOST_CHANGES_TRIED_AGAIN
+    # Another measure gives the right change another size, and may make another the smallest.
+    ways: list[Callable[..., Counterfactuals]] = [measured_again]
+    if is_small:
+        ways.append(searched_again)
+
+    if any(search.scales[column] != 1 for column in search.choices):
+        what = "you count each move in its feature's own units"
+        remedy = "Divide each by that feature's usual step, so that they can be compared."
+        for way in ways:
+            yield Mistake("unscaled", what, remedy, partial(way, move_rule=_unscaled))
+
+    if any((change.values < search.row[list(change.columns)]).any() for change in found):
+        yield Mistake(
+            "sign-kept",
+            "you count a move down as negative",
+            "A move is as large down as up: take |new − old|.",
+            partial(measured_again, move_rule=_signed),
+        )
+
+    if any(len(change.columns) > 1 for change in found):
+        what = "you take the root of the sum of the squared moves, as some books do"
+        remedy = "Here the size of a change is the plain sum of its moves."
+        for way in ways:
+            yield Mistake("other-distance", what, remedy, partial(way, distance_rule=_euclidean))
+        if is_small:
+            yield Mistake(
+                "one-feature-only",
+                "you try changes of one feature only",
+                f"Up to {search.most_changes} may change at once, and that can be the shorter way.",
+                partial(searched_again, most_changes=1),
+            )
+
+    goal, outcomes = search.goal, map(search.outcome, range(len(found)))
+    if is_small and any(outcome.value == goal.value for outcome in outcomes):
+        yield Mistake(
+            "goal-passed",
+            f"you insist on getting past {plain(goal.value)}",
+            f"A prediction of exactly {plain(goal.value)} reaches the goal.",
+            partial(searched_again, goal._replace(must_pass=True)),
+        )

@@ -1,5 +1,85 @@
-"""No practice topic yet."""
+"""Practice problems in counterfactuals."""
 
-from iml_tutor.methods.parts import Topic
+from itertools import product
+from random import Random
 
-TOPICS: dict[str, Topic] = {}
+from iml_tutor.data.rounded_days import Day, column_key, rounded_days, table_entries
+from iml_tutor.marking.entries import Entries
+from iml_tutor.methods.counterfactual.calculation import Counterfactuals
+from iml_tutor.methods.counterfactual.problem import read
+from iml_tutor.methods.parts import Draft, Topic, has_short_decimals
+
+
+def _dull_day_and_others(random: Random) -> tuple[Day, list[Day]]:
+    """The others are warmer and less humid, and no two of them equally so."""
+    dull = random.choice([d for d in rounded_days() if d["temp"] <= 15 and d["humidity"] >= 70])
+    better = [
+        day
+        for day in rounded_days()
+        if day["temp"] > dull["temp"] and day["humidity"] < dull["humidity"]
+    ]
+    while True:
+        others = random.sample(better, 3)
+        if all(len({day[name] for day in others}) == 3 for name in ("temp", "humidity")):
+            return dull, others
+
+
+def _entries(random: Random, level: int) -> Entries:
+    day, others = _dull_day_and_others(random)
+    base, slope = random.randint(86, 99), random.randint(2, 3)
+    names, model = ["temp", "humidity"], f"{base} + {slope}*temp - humidity"
+    now = base + slope * day["temp"] - day["humidity"]
+    scale = {"temp": random.choice([4, 5, 10]), "humidity": random.choice([10, 20, 25])}
+    more = {}
+    if level == 3:
+        names += ["work", "late"]
+        model += " + temp*work + 20*late"
+        now += day["temp"] * day["work"] + 20 * day["late"]
+        more = {"fixed": ["late"]}
+    return table_entries("counterfactual", model, others, names) | {
+        "instance": {name: day[name] for name in names},
+        "goal": now + random.randint(15, 60),
+        "scale": scale,
+        **more,
+    }
+
+
+def draft(random: Random, level: int) -> Draft:
+    # At the first level the steps lead the way, through a change of both features.
+    moved = 2 if level == 1 else random.choice([1, 2, 2, 2])
+    while True:
+        entries = _entries(random, level)
+        found = read(entries).found
+        if found and len(found[0].columns) == moved:
+            break
+    working = {
+        1: ["prediction", "new(1,temp)", "new(1,humidity)", "move(1|temp)", "move(1|humidity)"],
+        2: ["prediction"],
+        3: ["prediction"],
+    }[level]
+    return Draft(entries, column_key(entries["columns"]), working, ["distance(1)"])
+
+
+def suits_hand_arithmetic(search: Counterfactuals) -> bool:
+    """No other values of its features are as near as the smallest change: one answer is right."""
+    distance, columns, _ = search.found[0]
+    moves = product(*(search.moves(column, search.choices[column]) for column in columns))
+    return sum(sum(each) == distance for each in moves) == 1 and has_short_decimals(search)
+
+
+_MISTAKES = ("unscaled", "sign-kept", "other-distance", "one-feature-only", "goal-passed")
+_SEARCH = [
+    "How far is the prediction from the goal? Try the values alone, and in pairs.",
+    "Of the changes that reach the goal, take the one whose moves add up to the least.",
+]
+_HINTS = {
+    "prediction": ["Put the row's own values into the formula."],
+    "new": _SEARCH,
+    "move": ["Take the gap between the new value and the old, and divide by the feature's step."],
+    "distance": _SEARCH,
+}
+TOPICS = {
+    "counterfactual": Topic(
+        "loan", _MISTAKES, draft, _HINTS, ["counterfactual"], suits_hand_arithmetic, clear_gap=0.05
+    )
+}

@@ -1,11 +1,14 @@
 """A search for counterfactuals as a problem to work by hand."""
 
 import math
+from typing import Any
 
 import numpy as np
 
 from iml_tutor.core.errors import TutorError, at
+from iml_tutor.core.notation import plain
 from iml_tutor.marking.entries import Entries, as_names
+from iml_tutor.marking.form_fields import EXPLAIN_FIELD, MODEL_FIELD, FormField, typed_grid
 from iml_tutor.marking.read_model import MODEL_KEYS, read_model
 from iml_tutor.marking.read_table import read_instance, read_scales, read_table
 from iml_tutor.marking.typed import read_number
@@ -32,14 +35,60 @@ def read(entries: Entries) -> Counterfactuals:
     return Counterfactuals(model, row, choices, scales, wanted, most_changes=2)
 
 
+def statement(search: Counterfactuals, entries: Entries) -> Statement:
+    tries, steps = [], []
+    for position, values in search.choices.items():
+        column = search.explained.columns[position]
+        tries.append(f"{column.name} = {', '.join(map(column.text, values))}")
+        step = "any swap is one" if column.categories else plain(search.scales[position])
+        steps.append(f"{column.name}: {step}")
+    facts = search_facts(search) | {
+        "Try": "; ".join(tries) or "nothing",
+        "Steps": "; ".join(steps) or "none",
+        "Size": "the sum of |new − old| / step. Change 1 is the smallest to reach the goal",
+    }
+    return Statement(facts, search.model)
+
+
+def _values_to_try(text: str) -> dict[str, Any]:
+    """As a table, in which a shorter column repeats its last value."""
+    grid = typed_grid(text)["grid"]
+    for name, values in grid.items():
+        if not values:
+            raise TutorError(f"{name} has no values. Give at least its own.")
+    longest = max(map(len, grid.values()))
+    rows = [[each[min(row, len(each) - 1)] for each in grid.values()] for row in range(longest)]
+    return {"columns": list(grid), "rows": rows}
+
+
+_FIELDS = [
+    FormField(
+        "Try",
+        "A line for each feature. One that is fixed gets only its own value.",
+        "income = 45, 50, 55\ndebt = 4, 6, 8",
+        _values_to_try,
+        2,
+    ),
+    MODEL_FIELD._replace(example="2*income - 5*debt", lines=1),
+    EXPLAIN_FIELD._replace(example="income = 40, debt = 10"),
+    FormField("Goal", "The prediction to reach.", "50", lambda text: {"goal": text}),
+    FormField(
+        "Steps",
+        "A usual step in each feature; 1 where you name none.",
+        "income = 10, debt = 8",
+        lambda text: {"scale": EXPLAIN_FIELD.read(text)["instance"]},
+    ),
+]
 FORMATS = {
     "counterfactual": ProblemFormat(
         "Counterfactuals",
         ["columns", "rows", "instance", "goal"],
         [*MODEL_KEYS, "fixed", "scale"],
         read,
-        lambda search, entries: Statement(search_facts(search), search.model),
-        [],
+        statement,
+        _FIELDS,
         results=["distance"],
+        unasked=["old", "scale", "prediction"],
+        tab="Counterfactual",
     )
 }
