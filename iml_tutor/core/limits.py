@@ -2,6 +2,7 @@
 
 from iml_tutor.core.errors import TutorError
 
+MOST_PLAYERS = 16  # each one doubles the coalitions
 MOST_PREDICTIONS_KEPT = 60_000_000
 
 MOST_PREDICTIONS = 1_000_000_000

@@ -9,6 +9,7 @@ from iml_tutor.marking.entries import Entries, as_table, as_text, with_keys
 from iml_tutor.marking.verdicts import Marking, mark
 from iml_tutor.methods.parts import ProblemFormat
 from iml_tutor.methods.registry import PROBLEMS, known_mistakes, problem_format
+from iml_tutor.methods.shapley.options import BY
 
 FOR_ANY_METHOD = ["title", "answers", "student", "code"]
 
@@ -30,7 +31,7 @@ class Problem:
         if self.format.viewed:
             return self.format.viewed(self.calculation, by)
         if by is not None:
-            raise TutorError("Only exact Shapley values go by coalitions or orderings. Drop --by.")
+            raise TutorError(f"Only exact Shapley values go by coalitions or orderings. Drop {BY}.")
         return self.calculation
 
     def marked(self, answers: Entries) -> Marking:

@@ -12,12 +12,12 @@ from textual.containers import Horizontal
 from textual.widgets import Input, Label
 
 from iml_tutor.core.errors import TutorError
+from iml_tutor.core.limits import MOST_PLAYERS
 from iml_tutor.core.steps import Calculation, Step
 from iml_tutor.data.groups import grouped
 from iml_tutor.lab.blocks import class_line, footing, tabs
 from iml_tutor.lab.experiment import LAB_METHODS, Experiment
 from iml_tutor.methods.registry import library_check, views_of
-from iml_tutor.methods.shapley.games import MOST_PLAYERS
 from iml_tutor.reference.check import Check
 from iml_tutor.render.blocks.text import Paragraph
 from iml_tutor.render.cells import Block, Cell, printable

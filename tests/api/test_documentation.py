@@ -61,7 +61,7 @@ def test_a_function_has_exactly_the_declared_options_and_their_defaults(name):
     for option in options:
         parameter = parameters[option.name]
         assert (parameter.kind is parameter.VAR_POSITIONAL) == (option.kind is SOME_FEATURES)
-        if option.required:
+        if option.is_positional:
             assert parameter.default is parameter.empty, option.name
         else:
             declared = bool(option.default) if option.kind is SWITCH else option.default

@@ -13,13 +13,12 @@ import numpy as np
 
 from iml_tutor.core.errors import TutorError, find
 from iml_tutor.core.ids import Address, step_id
+from iml_tutor.core.limits import MOST_PLAYERS
 from iml_tutor.core.notation import Array, Number, decimals_for
 from iml_tutor.core.rules import Rule
 from iml_tutor.core.steps import Step
 from iml_tutor.methods.shapley.options import METHOD
 from iml_tutor.models.model import Model
-
-MOST_PLAYERS = 16
 
 
 def refuse_too_many(players: int) -> None:
