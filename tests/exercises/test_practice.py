@@ -3,7 +3,7 @@ from collections import Counter
 import pytest
 
 from iml_tutor.course.practice import next_need
-from iml_tutor.exercises.topics import LEVELS, TOPICS
+from iml_tutor.exercises.topics import BASIC_TOPICS, LEVELS, TOPICS
 from iml_tutor.exercises.variants import possible_mistakes, variant
 from iml_tutor.marking.verdicts import mark
 from iml_tutor.methods.registry import known_mistakes, library_check
@@ -34,7 +34,7 @@ def test_a_seed_fixes_the_problem(topic):
 
 def test_a_mistake_that_was_made_comes_back_more_often():
     def topics(mistakes):
-        return Counter(next_need(Counter(mistakes), None, seed)[0] for seed in range(300))
+        return Counter(next_need(Counter(mistakes), BASIC_TOPICS, seed)[0] for seed in range(300))
 
     assert topics(["filtered-rows"] * 2)["pdp"] > 2 * topics([])["pdp"]
     drawn = variant("pdp", 1, 0, "filtered-rows")
