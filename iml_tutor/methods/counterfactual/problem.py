@@ -40,12 +40,12 @@ def statement(search: Counterfactuals, entries: Entries) -> Statement:
     for position, values in search.choices.items():
         column = search.explained.columns[position]
         tries.append(f"{column.name} = {', '.join(map(column.text, values))}")
-        step = "any swap is one" if column.categories else plain(search.scales[position])
-        steps.append(f"{column.name}: {step}")
+        step = "any swap" if column.categories else plain(search.scales[position])
+        steps.append(f"{step} in {column.name}")
     facts = search_facts(search) | {
         "Try": "; ".join(tries) or "nothing",
-        "Steps": "; ".join(steps) or "none",
-        "Size": "the sum of |new − old| / step. Change 1 is the smallest to reach the goal",
+        "Steps": f"a usual one is {', '.join(steps)}" if steps else "none",
+        "Size": "the sum of |new − old| / step; change 1 is the smallest that works",
     }
     return Statement(facts, search.model)
 

@@ -77,14 +77,14 @@ def test_a_large_search_is_not_made_again(monkeypatch):
 
 
 def test_a_wrong_new_value_is_carried_to_the_distance():
-    marks = PROBLEM.marked({"distance(1)": 5.6, "move(1|a)": 4.6, "new(1,a)": 33}).marks
+    marks = PROBLEM.marked({"distance(1)": "5.6", "move(1|a)": "4.6", "new(1,a)": 33}).marks
     assert [mark.verdict for mark in marks] == ["wrong", "carried", "carried"]
 
 
 def test_the_statement_holds_the_values_to_try_and_the_steps():
     text = text_of(brief_statement(PROBLEM))
     assert "a = 13, 19, 33; b = 2, 11, 16" in text
-    assert "a: 5; b: 4" in text
+    assert "5 in a, 4 in b" in text
 
 
 def test_the_form_solves_its_example():
