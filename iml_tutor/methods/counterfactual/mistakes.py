@@ -18,8 +18,6 @@ _euclidean = Rule(lambda moves: total([move**2 for move in moves]) ** 0.5, "")
 
 
 def mistakes(search: Counterfactuals) -> Iterator[Mistake]:
-    """Only those that can touch a change that was found."""
-
     def with_rules(other: Counterfactuals, rules: dict[str, Rule]) -> Counterfactuals:
         for name, rule in rules.items():
             setattr(other, name, rule)
@@ -69,8 +67,8 @@ def mistakes(search: Counterfactuals) -> Iterator[Mistake]:
                 partial(searched_again, most_changes=1),
             )
 
-    goal, outcomes = search.goal, map(search.outcome, range(len(found)))
-    if is_small and any(outcome.value == goal.value for outcome in outcomes):
+    goal = search.goal
+    if is_small and not goal.must_pass:
         yield Mistake(
             "goal-passed",
             f"you insist on getting past {plain(goal.value)}",

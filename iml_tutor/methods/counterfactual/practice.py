@@ -49,15 +49,14 @@ def draft(random: Random, level: int) -> Draft:
     moved = 2 if level == 1 else random.choice([1, 2, 2, 2])
     while True:
         entries = _entries(random, level)
-        found = read(entries).found
-        if found and len(found[0].columns) == moved:
+        search = read(entries)
+        if search.found and len(search.found[0].columns) == moved:
             break
-    working = {
-        1: ["prediction", "new(1,temp)", "new(1,humidity)", "move(1|temp)", "move(1|humidity)"],
-        2: ["prediction"],
-        3: ["prediction"],
-    }[level]
-    return Draft(entries, column_key(entries["columns"]), working, ["distance(1)"])
+    working = ["prediction"]
+    if level == 1:
+        working += ["new(1,temp)", "new(1,humidity)", "move(1|temp)", "move(1|humidity)"]
+    idle = [] if search.outcome(0).value == search.goal.value else ["goal-passed"]
+    return Draft(entries, column_key(entries["columns"]), working, ["distance(1)"], idle)
 
 
 def suits_hand_arithmetic(search: Counterfactuals) -> bool:
