@@ -22,6 +22,7 @@ mean_size = Rule(lambda values: mean(np.abs(values)), "mean size({list})")
 class AllRows(Calculation):
     method = "all-rows"
     stages = (*Shapley.stages, "mean_abs_phi")
+    importance_rule = mean_size
 
     def __init__(
         self,
@@ -32,7 +33,9 @@ class AllRows(Calculation):
         """`game_for` takes a table of one row. `importance` is there to be compared with."""
         self.table = table
         self.importance = importance
-        self.one = lru_cache(maxsize=16)(lambda row: Shapley(game_for(table.with_rows([row]))))
+        self.one: Callable[[int], Shapley] = lru_cache(maxsize=16)(
+            lambda row: Shapley(game_for(table.with_rows([row])))
+        )
         """The whole calculation for one row."""
         self.game = game_for(table.with_rows([0]))
         self.players = range(len(self.game.players))
@@ -87,9 +90,9 @@ class AllRows(Calculation):
         return Step(
             step_id("mean_abs_phi", name),
             f"the Shapley importance of {name}: its mean push over {self.table.size}, up or down",
-            mean_size(self.values[:, player]),
+            self.importance_rule(self.values[:, player]),
             self.decimals,
-            mean_size,
+            self.importance_rule,
             OnDemand(len(self.table), lambda row: self.phi(player, row)),
         )
 

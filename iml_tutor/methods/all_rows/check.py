@@ -30,6 +30,6 @@ def check(result: AllRows) -> Check:
         f"Checked on {len(rows)} of the {table.size}: {', '.join(table.labels[r] for r in rows)}."
     )
     ours += map(result.mean_abs_phi, result.players)
-    sizes = shap.Explanation(result.values).abs.mean(0).values
+    sizes = shap.Explanation(result.values.astype(float)).abs.mean(0).values
     theirs = np.hstack([checks[0].theirs[0], *values, *values, sizes])
     return replace(checks[0], ours=[result.base, *ours], theirs=theirs, note=note)

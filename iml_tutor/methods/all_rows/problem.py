@@ -1,7 +1,36 @@
-"""No problem to work by hand yet."""
+"""The Shapley values of all rows as a problem to work by hand."""
 
-from typing import Any
+from iml_tutor.marking.entries import Entries
+from iml_tutor.marking.form_fields import MODEL_FIELD, TABLE_FIELD
+from iml_tutor.marking.read_model import MODEL_KEYS, read_model, refuse_too_much_by_hand
+from iml_tutor.marking.read_table import read_table
+from iml_tutor.methods.all_rows.by_hand import AllRowsByHand
+from iml_tutor.methods.parts import ProblemFormat, Statement
+from iml_tutor.methods.shapley.games import refuse_too_many
 
-from iml_tutor.methods.parts import ProblemFormat
 
-FORMATS: dict[str, ProblemFormat[Any]] = {}
+def read(entries: Entries) -> AllRowsByHand:
+    table = read_table(entries)
+    model = read_model(entries, table)
+    refuse_too_many(len(table.columns))
+    refuse_too_much_by_hand(len(table) * 2 ** len(table.columns), table)
+    return AllRowsByHand(model, table)
+
+
+def statement(result: AllRowsByHand, entries: Entries) -> Statement:
+    facts = {"Explain": "each row, with all rows as the background, itself included"}
+    return Statement(facts, result.game.model, result.table)
+
+
+FORMATS = {
+    "all-rows": ProblemFormat(
+        "Shapley values of all rows",
+        ["columns", "rows"],
+        [*MODEL_KEYS, "target"],
+        read,
+        statement,
+        [TABLE_FIELD, MODEL_FIELD],
+        results=["phi", "mean_abs_phi"],
+        tab="All rows",
+    )
+}

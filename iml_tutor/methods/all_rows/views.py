@@ -1,20 +1,25 @@
 """What the Shapley values of all rows look like in each interface."""
 
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from iml_tutor.core.option_texts import command_line
-from iml_tutor.core.steps import Detail
+from iml_tutor.core.steps import Detail, Step
 from iml_tutor.methods.all_rows.as_csv import SHAPLEY_CSV, shapley_csv
 from iml_tutor.methods.all_rows.beeswarm import beeswarm
+from iml_tutor.methods.all_rows.by_hand import AllRowsByHand
 from iml_tutor.methods.all_rows.calculation import AllRows
 from iml_tutor.methods.all_rows.charts import dependence_plot, players_to_plot, two_importances
 from iml_tutor.methods.all_rows.report_section import add_shapley_values
 from iml_tutor.methods.importance.tables import about_scored_rows
 from iml_tutor.methods.parts import Views
+from iml_tutor.methods.shapley.tables import weight_equations
+from iml_tutor.methods.shapley.views import shapley_amount
 from iml_tutor.render.amounts import Amount
+from iml_tutor.render.blocks.equation import Equation
 from iml_tutor.render.blocks.listing import Head, Listing
 from iml_tutor.render.blocks.text import Advice, Heading, Paragraph, faint, number
-from iml_tutor.render.cells import Block, CellOrText, Frames
+from iml_tutor.render.cells import Block, Cell, CellOrText, Frames
 from iml_tutor.render.facts import about
 from iml_tutor.render.scene import Show
 from iml_tutor.study import Study
@@ -34,15 +39,51 @@ def values_listing(result: AllRows, players: range) -> Listing:
     return Listing(heads, len(result.table), row)
 
 
+def values_listings(result: AllRows) -> Iterator[Block]:
+    yield Heading(f"The Shapley values of all {result.table.size}")
+    for start in result.players[::PLAYERS_PER_TABLE]:
+        yield values_listing(result, result.players[start : start + PLAYERS_PER_TABLE])
+
+
+def _equations(steps: Sequence[Step]) -> list[Block]:
+    return [Equation(step, symbols=False, tight=step is not steps[-1]) for step in steps]
+
+
+def _contributions_listing(phis: Sequence[Step]) -> Listing:
+    rows: list[list[CellOrText]] = []
+    for weighted in (term for phi in phis for term in phi.inputs):
+        weight, delta = weighted.inputs
+        rows.append(
+            [Cell(delta.id, "code"), *map(number, [*delta.inputs, delta, weight, weighted])]
+        )
+    heads: list[Head | str] = [Head("step", left=True), "with", "without", "adds", "weight"]
+    return Listing.of([*heads, "weighted"], rows)
+
+
+def working_by_hand(result: AllRowsByHand, detail: Detail) -> Iterator[Block]:
+    """A few rows make no beeswarm, but all of their working fits."""
+    yield from [Heading("Every row starts from the base value"), *_equations([result.base])]
+    if detail == "all":
+        yield from [Heading("The weights, by a coalition's size"), *weight_equations(result.one(0))]
+        for row, label in enumerate(result.table.labels):
+            phis = [result.phi(player, row) for player in result.players]
+            yield from [Heading(f"Row {label}"), *_equations(result.worths(row))]
+            yield from [_contributions_listing(phis), *_equations(phis)]
+    if detail != "none":
+        yield from values_listings(result)
+    yield Heading("Shapley importance: the mean size of phi")
+    yield from _equations([result.mean_abs_phi(player) for player in result.ranking])
+
+
 def working(result: AllRows, detail: Detail) -> list[Block]:
+    if isinstance(result, AllRowsByHand):
+        return list(working_by_hand(result, detail))
     player, second = players_to_plot(result, result.plotted, result.coloured_by)
     blocks: list[Block] = [
         Paragraph("Every row starts from the base value ", number(result.base), ".")
     ]
     if detail == "all":
-        blocks.append(Heading(f"The Shapley values of all {result.table.size}"))
-        for start in result.players[::PLAYERS_PER_TABLE]:
-            blocks.append(values_listing(result, result.players[start : start + PLAYERS_PER_TABLE]))
+        blocks += values_listings(result)
     elif detail == "summary":
         top = result.mean_abs_phi(result.ranking[0])
         fold = (
@@ -81,6 +122,8 @@ def values(result: AllRows, index: "pd.Index") -> "pd.DataFrame":
 
 
 def amount(result: AllRows, detail: Detail) -> Amount:
+    if isinstance(result, AllRowsByHand) and detail == "all":
+        return Amount(len(result.table) * shapley_amount(result.one(0), detail)[0], "fewer rows")
     return Amount(len(result.table) * len(result.players) * (detail != "none"), "fewer rows")
 
 

@@ -18,7 +18,6 @@ from iml_tutor.core.rules import Rule, product, total
 from iml_tutor.core.steps import Calculation, Detail, OnDemand, Step, made, numbered
 from iml_tutor.methods.shapley.calculation import Shapley, shapley_weight
 
-beyond = Rule(lambda v: v[0] - v[1] - v[2] + v[3], "{0} − {1} − {2} + {3}")
 remainder = Rule(lambda values: values[0] - total(values[1:]), "first minus the rest({list})")
 
 
@@ -30,22 +29,23 @@ def pair_weight(size: int, players: int) -> Fraction:
 class Interactions(Calculation):
     method = "interactions"
     stages = (*Shapley.stages, "pair_weight", "synergy", "weighted_synergy", "interaction", "main")
+    synergy_rule = Rule(lambda v: v[0] - v[1] - v[2] + v[3], "{0} − {1} − {2} + {3}")
 
     def __init__(self, shapley: Shapley) -> None:
         if len(shapley.players) < 2:
             raise TutorError("An interaction needs two players. Add a feature.")
         self.shapley, self.game = shapley, shapley.game
         self.pairs = list(combinations(shapley.players, 2))
-        self._weights = [pair_weight(size, len(shapley.players)) for size in shapley.players[:-1]]
+        self.weights = [pair_weight(size, len(shapley.players)) for size in shapley.players[:-1]]
 
     def pair(self, first: int, second: int) -> Array:
         """The weighted synergies of two players, one for each coalition of the others."""
         worths, others = self.game.worths, self._others(first, second)
         a, b = 1 << first, 1 << second
-        synergies = beyond(
+        synergies = self.synergy_rule(
             [worths[others | a | b], worths[others | a], worths[others | b], worths[others]]
         )
-        weights = np.array(self._weights, worths.dtype)[np.bitwise_count(others)]
+        weights = np.array(self.weights, worths.dtype)[np.bitwise_count(others)]
         return np.asarray(product([weights, synergies]))
 
     def _others(self, first: int, second: int) -> Array:
@@ -62,7 +62,7 @@ class Interactions(Calculation):
             step_id("synergy", *game.names(a | b), tail=game.names(coalition)),
             f"the synergy of {game.spoken(a | b)} beside {game.spoken(coalition)}: "
             "what they add together, minus what each adds alone",
-            beyond,
+            self.synergy_rule,
             [game.worth(coalition | joining) for joining in (a | b, a, b, 0)],
             game.decimals,
             signed=True,
@@ -70,7 +70,7 @@ class Interactions(Calculation):
 
     def weight(self, size: int) -> Step:
         meaning = f"half of Shapley's weight for a pair that joins {counted(size, 'player')} as one"
-        return Step(f"pair_weight({size})", meaning, self._weights[size], None)
+        return Step(f"pair_weight({size})", meaning, self.weights[size], None)
 
     def weighted(self, first: int, second: int, coalition: int) -> Step:
         synergy = self.synergy(first, second, coalition)
@@ -121,6 +121,7 @@ class Interactions(Calculation):
 
     def steps(self, detail: Detail = "all") -> Iterator[Step]:
         yield from self.shapley.steps(detail)
+        yield from map(self.weight, self.shapley.players[:-1] if detail == "all" else ())
         for pair in self.pairs:
             step = self.interaction(*pair)
             yield from (term.inputs[1] for term in (step.inputs if detail == "all" else ()))

@@ -51,19 +51,26 @@ def drawn_coalitions(players: int, count: int, seed: int) -> Counter[int]:
     return drawn
 
 
+KERNEL = Rule(lambda counts: kernel_weight(*map(int, counts)), "({0} − 1) / ({1} × {2} × {3})")
+
+
 class KernelShap(Shapley):
     method = "kernel"
-    stages = ("prediction", "v", "players", "kernel", "phi", "total")
-    kernel_rule = Rule(
-        lambda counts: kernel_weight(*map(int, counts)), "({0} − 1) / ({1} × {2} × {3})"
+    stages = (
+        *("prediction", "v", "delta", "players", "alike", "present", "absent", "kernel", "apart"),
+        *("gain", "weighted_gain", "moment", "mean_moment", "say", "part", "phi", "total"),
     )
 
-    def __init__(self, game: Game, drawn: Mapping[int, int] | None = None) -> None:
+    def __init__(
+        self, game: Game, drawn: Mapping[int, int] | None = None, kernel_rule: Rule = KERNEL
+    ) -> None:
         """`drawn` says how often each coalition was drawn. Without it, all are used."""
         self.is_estimate = drawn is not None
         super().__init__(game)
+        self.kernel_rule = kernel_rule
+        self.kernels = {size: self._kernel(size) for size in self.players[1:]}
         self.used = list(drawn or game.coalitions[1:-1])
-        self.counts = [drawn[c] if drawn else self.kernel(c.bit_count()).value for c in self.used]
+        self.counts = [drawn[c] if drawn else self.kernels[c.bit_count()].value for c in self.used]
         """How much each used coalition counts."""
         self.present = np.array(
             [[c >> player & 1 for player in self.players] for c in self.used], float
@@ -77,7 +84,7 @@ class KernelShap(Shapley):
     def values(self) -> Array:
         return np.asarray(self._pseudo_inverse @ self.game.worths_of(self._fitted).astype(float))
 
-    def kernel(self, size: int) -> Step:
+    def _kernel(self, size: int) -> Step:
         count = len(self.players)
         inputs = [
             Step(name, meaning, Fraction(number), 0)
@@ -106,16 +113,17 @@ class KernelShap(Shapley):
         game, phis = self.game, self.phis
         yield from map(game.worth, self._fitted if detail == "all" else [0, game.everyone])
         if detail != "none" and not self.is_estimate:
-            yield from map(self.kernel, self.players[1:])
+            yield from self.kernels.values()
         yield from filter(None, [*phis, self.total, game.prediction])
 
     def locate(self, address: Address) -> Step | None:
         match address:
             case ("kernel" | "alike" | "present" | "absent" as kind, [size], None):
-                weight = self.kernel(numbered(size.name, self.players[1:], "coalition size"))
+                weight = self.kernels[numbered(size.name, self.players[1:], "coalition size")]
                 return next(step for step in [weight, *weight.inputs] if step.kind == kind)
             case ("part" | "say" as kind, [number], [player]):
-                return part_of(self.phis[self.game.player(player.name)], kind, number.name)
+                in_parts = KernelShap.phi(self, self.game.player(player.name))
+                return part_of(in_parts, kind, number.name)
             case ("weight" | "weighted" | "before" | "after", _, _):
                 return None
         return super().locate(address)

@@ -2,15 +2,40 @@
 
 from dataclasses import replace
 
+from iml_tutor.marking.entries import Entries
+from iml_tutor.methods.kernel.by_hand import KernelByHand
 from iml_tutor.methods.kernel.calculation import KernelShap
-from iml_tutor.methods.shapley.problem import GAME_FORMAT, read_small_game
+from iml_tutor.methods.parts import ProblemFormat, Statement
+from iml_tutor.methods.shapley.problem import GAME_FIELDS, game_statement, read_small_game
+
+REGRESSION = {
+    "Fit": "gain = worth − v(), by kernel weights; the phis add up to everyone's",
+    "Moment": "the sum of weight × gain over a player's coalitions, but not everyone",
+    "Then": "phi(X) − phi(Y) = (moment(X) − moment(Y)) / apart",
+    "Apart": "the sum of the weights of the coalitions with X but not Y",
+}
+
+
+def read(entries: Entries) -> KernelShap:
+    game = read_small_game(entries)
+    return KernelByHand(game) if len(game.players) > 1 else KernelShap(game)
+
+
+def statement(fit: KernelShap, entries: Entries) -> Statement:
+    stated = game_statement(fit.game, entries)
+    return replace(stated, facts=stated.facts | REGRESSION, brief=REGRESSION)
+
 
 FORMATS = {
-    "kernel": replace(
-        GAME_FORMAT,
-        title="Kernel SHAP",
-        read=lambda entries: KernelShap(read_small_game(entries)),
-        tab="",
-        viewed=None,
+    "kernel": ProblemFormat(
+        "Kernel SHAP",
+        ["players", "worth"],
+        [],
+        read,
+        statement,
+        GAME_FIELDS,
+        results=["kernel", "phi"],
+        unasked=["total"],
+        tab="Kernel",
     )
 }

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from iml_tutor.core.notation import counted
 from iml_tutor.core.steps import Detail
+from iml_tutor.methods.kernel.by_hand import KernelByHand
 from iml_tutor.methods.kernel.calculation import (
     KernelShap,
     constrained_pseudo_inverse,
@@ -35,7 +36,7 @@ def regression_listing(result: KernelShap) -> Listing:
         weight = (
             str(result.counts[index])
             if result.is_estimate
-            else number(result.kernel(coalition.bit_count()))
+            else number(result.kernels[coalition.bit_count()])
         )
         return [dots(game, coalition), number(game.worth(coalition)), weight]
 
@@ -45,10 +46,30 @@ def regression_listing(result: KernelShap) -> Listing:
     )
 
 
+def solved_by_hand(result: KernelByHand) -> list[Block]:
+    gains = [result.gain(coalition) for coalition in result.game.coalitions[1:]]
+    weighted = [result.weighted_gain(coalition) for coalition in result.used]
+    paragraphs = {
+        "Each coalition's gain: its worth minus that of nobody": gains,
+        "Each gain times its kernel weight": weighted,
+        "A player's moment adds those up, over the coalitions that hold it": result.moments,
+        "Two coefficients differ as their moments do, divided by apart": [
+            result.apart,
+            result.mean_moment,
+            *result.phis,
+        ],
+    }
+    blocks: list[Block] = []
+    for title, steps in paragraphs.items():
+        blocks.append(Heading(title))
+        blocks += [Equation(step, symbols=False, tight=step is not steps[-1]) for step in steps]
+    return blocks
+
+
 def working(result: KernelShap, detail: Detail) -> list[Block]:
     blocks: list[Block] = []
     if detail != "none" and not result.is_estimate:
-        weights = list(map(result.kernel, result.players[1:]))
+        weights = list(result.kernels.values())
         blocks += [
             Heading("The kernel weights"),
             *(Equation(w, symbols=False, tight=w is not weights[-1]) for w in weights),
@@ -59,6 +80,8 @@ def working(result: KernelShap, detail: Detail) -> list[Block]:
             dots_key(result.game),
             regression_listing(result),
         ]
+        if isinstance(result, KernelByHand):
+            blocks += solved_by_hand(result)
     elif detail == "summary":
         blocks.append(
             Advice.on("the rows of the regression", result.phis[strongest_first(result)[0]])
@@ -67,6 +90,8 @@ def working(result: KernelShap, detail: Detail) -> list[Block]:
 
 
 def amount(result: KernelShap, detail: Detail) -> Amount:
+    if isinstance(result, KernelByHand):
+        return Amount(3 * len(result.used) * (detail == "all"), "fewer players")
     return Amount(len(result.used) * (detail == "all"), "fewer samples")
 
 

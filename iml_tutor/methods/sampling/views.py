@@ -58,10 +58,11 @@ def working(result: SampledShapley, detail: Detail) -> list[Block]:
     if detail == "all":
         blocks += [Heading("What each player adds in each ordering"), orderings_listing(result)]
     for player in {"all": result.players, "summary": [top], "none": []}[detail]:
-        blocks += [
-            Equation(result.phis[player], symbols=False, tight=True),
-            Equation(result.se(player)),
-        ]
+        steps = [result.phis[player]]
+        if detail == "all":
+            steps += [result.squares(player), result.spread(player)]
+        blocks += [Equation(step, symbols=False, tight=True) for step in steps]
+        blocks.append(Equation(result.se(player)))
     if detail == "summary":
         blocks.append(Advice.on("each ordering", result.phis[top]))
     return [*blocks, Heading("Estimated Shapley values"), *estimates(result), *efficiency(result)]
