@@ -1,6 +1,7 @@
 """A global surrogate: a short tree, grown on the model's predictions, and read as rules."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -8,12 +9,14 @@ import numpy as np
 
 from iml_tutor.core.ids import Address
 from iml_tutor.core.notation import Array, counted, decimals_for
-from iml_tutor.core.rules import mean
+from iml_tutor.core.rules import Rule, mean
 from iml_tutor.core.steps import Calculation, Detail, OnDemand, Step, numbered
 from iml_tutor.data.table import GAP, Column, Table
-from iml_tutor.methods.surrogate.fidelity import Fidelity, without_noise
+from iml_tutor.methods.surrogate.fidelity import FIDELITY_STAGES, Fidelity, without_noise
 from iml_tutor.models.model import Model
 from iml_tutor.models.prediction_steps import HAND_SIZED_ROWS, plain_predictions
+
+DEPTHS = range(1, 7)
 
 
 class Condition(NamedTuple):
@@ -48,12 +51,14 @@ def best_question(table: Table, predictions: Array) -> Condition | None:
     best, most = None, 1e-12 * centred @ centred
     for position, column in enumerate(table.columns):
         values, kinds = np.unique(table.codes[:, position], return_inverse=True)
-        sums, sizes = np.bincount(kinds, centred), np.bincount(kinds)
+        sums, sizes = np.zeros(len(values), centred.dtype), np.bincount(kinds)
+        np.add.at(sums, kinds, centred)  # fractions stay exact, so a tie goes to the first
         if not column.categories:
             sums, sizes = sums.cumsum(), sizes.cumsum()
+        sizes = sizes.astype(centred.dtype)
         savings = sums**2 * count / np.maximum(sizes * (count - sizes), 1) * (sizes < count)
         if savings.max() > most * (1 + 1e-12):
-            place, meets_gaps = savings.argmax(), np.isnan(values[-1])
+            place, meets_gaps = savings.argmax(), np.isnan(float(values[-1]))
             value = np.inf if meets_gaps and place == len(values) - 2 else values[place]
             best, most = Condition(position, column, value, meets_gaps), savings.max()
     return best
@@ -79,14 +84,18 @@ class Branch(NamedTuple):
 
 class GlobalSurrogate(Calculation):
     method = "global-surrogate"
-    stages = ("prediction", "rule")
+    stages = ("prediction", "alike", "rule", *FIDELITY_STAGES)
 
     def __init__(self, model: Model, table: Table, depth: int, judged_on: Table) -> None:
         self.model, self.table, self.depth, self.judged_on = model, table, depth, judged_on
         self.predictions = without_noise(model.predict_batch(table.codes))
-        self.branches = list(self._grown(Branch((), np.arange(len(table)))))
-        parts = (self.predictions[branch.rows] for branch in self.branches)
-        self.values = np.array([mean(part) if np.ptp(part) else part[0] for part in parts])
+        self.judged_against = without_noise(model.predict_batch(judged_on.codes))
+        self.fidelity_rules: dict[str, Rule] = {}
+        self.branches = self.grown()
+
+    def grown(self) -> list[Branch]:
+        """In the order of the rules: at each question, yes comes before no."""
+        return list(self._grown(Branch((), np.arange(len(self.table)))))
 
     def _grown(self, branch: Branch) -> Iterator[Branch]:
         table, is_deep = self.table.with_rows(branch.rows), len(branch.answers) == self.depth
@@ -102,14 +111,22 @@ class GlobalSurrogate(Calculation):
             yield from self._grown(Branch((*branch.answers, (question, answer)), rows))
 
     @cached_property
+    def values(self) -> Array:
+        parts = (self.predictions[branch.rows] for branch in self.branches)
+        return np.array([mean(part) if np.ptp(part) else part[0] for part in parts])
+
+    def _predictions(self, table: Table, values: Array) -> Sequence[Step]:
+        steps = plain_predictions(self.model, table)
+        return OnDemand(len(table), lambda row: replace(steps[row], value=values[row]))
+
+    @cached_property
     def leaves(self) -> list[Step]:
-        steps, decimals = plain_predictions(self.model, self.table), decimals_for(self.predictions)
+        steps = self._predictions(self.table, self.predictions)
+        decimals = decimals_for(self.predictions)
 
         def rule(number: int, branch: Branch, value: float) -> Step:
             rows = counted(len(branch.rows), self.table.row_noun)
-            meaning = (
-                f"what rule {number} predicts: the model's mean over the {rows} with {branch.text}"
-            )
+            meaning = f"what rule {number} ({branch.text}) predicts: the model's mean over {rows}"
             inputs = OnDemand(len(branch.rows), lambda index: steps[branch.rows[index]])
             return Step(f"rule({number})", meaning, value, max(decimals, 2), mean, inputs)
 
@@ -119,18 +136,15 @@ class GlobalSurrogate(Calculation):
     def fidelity(self) -> Fidelity:
         codes = self.judged_on.codes
         which = np.argmax([branch.holds_for(codes) for branch in self.branches], axis=0)
-        columns = np.array(
-            [
-                np.ones(len(codes)),
-                without_noise(self.model.predict_batch(codes)),
-                self.values[which],
-            ],
-            float,
-        )
+        columns = np.array([np.ones(len(codes), int), self.judged_against, self.values[which]])
         alike = Step("alike", "every row has the same weight", 1, 0)
-        steps = plain_predictions(self.model, self.judged_on)
+        steps = self._predictions(self.judged_on, self.judged_against)
         return Fidelity(
-            columns, lambda row: alike, steps.__getitem__, lambda row: self.leaves[which[row]]
+            columns,
+            lambda row: alike,
+            steps.__getitem__,
+            lambda row: self.leaves[which[row]],
+            **self.fidelity_rules,
         )
 
     @property
@@ -144,6 +158,8 @@ class GlobalSurrogate(Calculation):
     def steps(self, detail: Detail = "all") -> Iterator[Step]:
         for rule in self.leaves:
             yield from (*(rule.inputs if detail == "all" else ()), rule)
+        misses, variation = self.fidelity.step.inputs
+        yield from (misses, self.fidelity.middle, variation) if detail == "all" else ()
         yield self.fidelity.step
 
     def locate(self, address: Address) -> Step | None:

@@ -42,6 +42,14 @@ def working(result: GlobalSurrogate, detail: Detail) -> list[Block]:
             steps_listing(rule.inputs),
             Equation(rule, symbols=False),
         ]
+    if detail == "all" and result.hand_sized:
+        what = Paragraph(
+            "Square each prediction's difference from its rule for the misses, "
+            "and from the mean prediction, ",
+            number(result.fidelity.middle),
+            ", for the variation.",
+        )
+        blocks += [Heading("For the fidelity"), what, *map(Equation, result.fidelity.step.inputs)]
     if detail == "summary":
         blocks.append(Advice.on("the rows behind each rule", result.leaves[0]))
     return [

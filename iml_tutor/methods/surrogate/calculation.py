@@ -15,13 +15,15 @@ from iml_tutor.core.least_squares import part_of, parts, pseudo_inverse
 from iml_tutor.core.notation import Array, decimals_for, plain
 from iml_tutor.core.rules import Rule, total
 from iml_tutor.core.shared_options import CHANGES
-from iml_tutor.core.steps import Calculation, Detail, Step, made
+from iml_tutor.core.steps import Calculation, Detail, OnDemand, Step, made
 from iml_tutor.data.table import DAY, Table
-from iml_tutor.methods.surrogate.fidelity import Fidelity, without_noise
+from iml_tutor.methods.surrogate.exactness import exact_if_perfect, root
+from iml_tutor.methods.surrogate.fidelity import FIDELITY_STAGES, Fidelity, without_noise
+from iml_tutor.methods.surrogate.swapping import swapped
 from iml_tutor.models.model import Model
 from iml_tutor.models.prediction_steps import HAND_SIZED_ROWS, data_row, own_prediction
 
-length = Rule(lambda gaps: np.sqrt(total(np.square(np.asarray(gaps, float)))), "length({list})")
+length = Rule(lambda gaps: root(total(np.square(gaps))), "length({list})")
 bell = Rule(lambda x: np.exp(-(np.asarray(x[0] / x[1], float) ** 2) / 2), "exp(−({0} / {1})² / 2)")
 line = Rule(lambda x: x[0] + np.dot(x[1::2], x[2::2]), "intercept plus slopes × offsets({list})")
 
@@ -40,14 +42,19 @@ def perturbed(background: Table, count: int, seed: int) -> Table:
 
 def offsets(samples: Table, row: Array, scales: Array) -> Array:
     """From the explained row: in steps of `scales` for a number, and −1 for another category."""
-    gaps = (samples.codes - row).astype(float)
-    is_number = np.array([not column.categories for column in samples.columns]) & ~np.isnan(gaps)
-    return np.asarray(np.where(is_number, gaps / scales.astype(float), np.where(gaps == 0, 0, -1)))
+    gaps = samples.codes - row
+    is_number = np.array([not column.categories for column in samples.columns])
+    is_number = is_number & ~np.isnan(gaps.astype(float))
+    zero = 0 * scales  # a fraction, in a problem done by hand
+    return np.asarray(np.where(is_number, gaps / scales, np.where(gaps == 0, zero, zero - 1)))
 
 
 class LocalSurrogate(Calculation):
     method = "surrogate"
-    stages = ("prediction", "offset", "distance", "closeness")
+    stages = (
+        *("prediction", "offset", "width", "distance", "closeness"),
+        *("say", "part", "intercept", "slope", "fitted", *FIDELITY_STAGES),
+    )
     is_estimate = True
 
     def __init__(
@@ -63,21 +70,47 @@ class LocalSurrogate(Calculation):
                     f"{name} is a gap in this row, so no value is near it. "
                     f"Give it one with {CHANGES}, or choose another row."
                 )
-        self.offsets = offsets(samples, explained.codes[0], scales)
+        self.distance_rule, self.closeness_rule, self.least_squares = length, bell, pseudo_inverse
         self.predictions = without_noise(model.predict_batch(samples.codes))
-        self.weights = bell([length(self.offsets.T), width])
-        self.varying = np.ptp(self.offsets, axis=0) > 0  # the others can have no slope
-        self.design = np.column_stack([np.ones(len(samples)), self.offsets * self.varying])
         self._insist_on_enough_neighbours()
-        self._pseudo_inverse = (
-            pseudo_inverse(self.design, self.weights) * np.append(True, self.varying)[:, None]
-        )
-        # The intercept, then the slopes. Taken this way, a flat model's are exactly 0.
-        self.values = self._pseudo_inverse @ (self.predictions - self.predictions[0])
-        self.values[0] += self.predictions[0]
+
+    @cached_property
+    def offsets(self) -> Array:
+        return offsets(self.samples, self.explained.codes[0], self.scales)
+
+    @cached_property
+    def weights(self) -> Array:
+        distances = self.distance_rule(self.offsets.T.astype(float))
+        return np.asarray(self.closeness_rule([distances, self.width]))
+
+    @cached_property
+    def varying(self) -> Array:
+        """The other features can have no slope."""
+        return np.asarray(np.ptp(self.offsets, axis=0) > 0)
+
+    def design(self, offsets: Array) -> Array:
+        return np.column_stack([np.ones(len(offsets), int), offsets * self.varying])
+
+    def inverse_for(self, weights: Array, offsets: Array) -> Array:
+        """How much each prediction counts in each coefficient. Shape (terms, samples)."""
+        inverse = self.least_squares(self.design(offsets).astype(float), weights)
+        return np.asarray(inverse * np.append(True, self.varying)[:, None])
+
+    @cached_property
+    def _pseudo_inverse(self) -> Array:
+        self._insist_on_enough_neighbours()
+        return self.inverse_for(self.weights, self.offsets)
+
+    @cached_property
+    def values(self) -> Array:
+        """The intercept, then the slopes."""
+        first = self.predictions[0]  # measured from it, a flat model's slopes are exactly 0
+        values = self._pseudo_inverse @ (self.predictions - first).astype(float)
+        values[0] += first
+        return exact_if_perfect(values, self.design(self.offsets), self.predictions)
 
     def _insist_on_enough_neighbours(self) -> None:
-        weighted = self.design * np.sqrt(self.weights)[:, None]
+        weighted = self.design(self.offsets).astype(float) * np.sqrt(self.weights)[:, None]
         if np.linalg.matrix_rank(weighted, rtol=1e-6) <= self.varying.sum():
             raise TutorError(
                 f"With a width of {self.width:g}, too few samples are near enough to fit a line. "
@@ -113,7 +146,10 @@ class LocalSurrogate(Calculation):
 
     def offset(self, sample: int, column: int) -> Step:
         name = step_id("offset", str(sample + 1), tail=[self.names[column]])
-        meaning = f"how far this sample is from the explained row, in steps of {self.unit(column)}"
+        meaning = (
+            f"how far sample {sample + 1} is from the explained row in {self.names[column]}: "
+            f"in steps of {self.unit(column)}"
+        )
         return Step(
             name, meaning, self.offsets[sample, column], 2, row=data_row(self.samples, sample)
         )
@@ -121,7 +157,9 @@ class LocalSurrogate(Calculation):
     def distance(self, sample: int) -> Step:
         gaps = [self.offset(sample, column) for column in range(len(self.names))]
         meaning = f"the distance of sample {sample + 1}: the root of its squared offsets, added up"
-        return made(f"distance({sample + 1})", meaning, length, gaps, 2, row=gaps[0].row)
+        return made(
+            f"distance({sample + 1})", meaning, self.distance_rule, gaps, 2, row=gaps[0].row
+        )
 
     def closeness(self, sample: int) -> Step:
         width = Step("width", "the kernel width: how far away still counts as near", self.width, 2)
@@ -129,9 +167,27 @@ class LocalSurrogate(Calculation):
             f"the weight of sample {sample + 1}: 1 at the explained row, and less further away"
         )
         distance = self.distance(sample)
-        return made(
-            f"closeness({sample + 1})", meaning, bell, [distance, width], 3, row=distance.row
-        )
+        inputs, rule = [distance, width], self.closeness_rule
+        return made(f"closeness({sample + 1})", meaning, rule, inputs, 3, row=distance.row)
+
+    def _worked_from_weights(self, part: Step, term: int, sample: int) -> Step:
+        """The part, with a say that opens: a learner's own weights then reach the slopes."""
+        count, each = len(self.samples), 1 + len(self.names)
+
+        def weight_or_offset(index: int) -> Step:
+            row, place = divmod(index, each)
+            return self.offset(row, place - 1) if place else self.closeness(row)
+
+        def solved(values: Sequence[float]) -> float:
+            rows = np.array(values, float).reshape(count, each)
+            if rows[:, 0].min() < 0:
+                return np.nan
+            return float(self.inverse_for(rows[:, 0], rows[:, 1:])[term, sample])
+
+        say, prediction = part.inputs
+        rule = Rule(solved, "least squares on weights and offsets({list})")
+        say = replace(say, rule=rule, inputs=OnDemand(count * each, weight_or_offset))
+        return replace(part, inputs=[say, prediction])
 
     def coefficient(self, term: int) -> Step:
         name = self.names[term - 1] if term else "intercept"
@@ -140,7 +196,11 @@ class LocalSurrogate(Calculation):
             if term
             else "what the surrogate predicts for the explained row itself"
         )
-        terms = parts(Term(name), self._pseudo_inverse[term], self.prediction, self.decimals + 4)
+        terms: Sequence[Step] = parts(
+            Term(name), self._pseudo_inverse[term], self.prediction, self.decimals + 4
+        )
+        if self.hand_sized:
+            terms = [self._worked_from_weights(part, term, n) for n, part in enumerate(terms)]
         own_id = step_id("slope", name) if term else name
         return Step(
             own_id, meaning, self.values[term], max(self.decimals, 2), total, terms, signed=term > 0
@@ -158,11 +218,14 @@ class LocalSurrogate(Calculation):
 
     @cached_property
     def fidelity(self) -> Fidelity:
-        columns = np.array([self.weights, self.predictions, self.design @ self.values])
+        fitted = self.design(self.offsets) @ self.values
+        columns = np.array([self.weights, self.predictions, fitted])
         return Fidelity(columns, self.closeness, self.prediction, self.fitted)
 
     def with_width(self, width: float) -> "LocalSurrogate":
-        return LocalSurrogate(self.model, self.explained, self.samples, self.scales, width)
+        other = swapped(self, width=width)
+        other._insist_on_enough_neighbours()
+        return other
 
     @property
     def names(self) -> Sequence[str]:

@@ -1,10 +1,64 @@
-"""No known mistakes yet."""
+"""The known mistakes with a local surrogate."""
 
 from collections.abc import Iterator
+from functools import partial
 
-from iml_tutor.core.steps import Calculation
+import numpy as np
+
+from iml_tutor.core.least_squares import pseudo_inverse
+from iml_tutor.core.notation import plain
+from iml_tutor.core.rules import Rule, total
 from iml_tutor.marking.mistake import Mistake
+from iml_tutor.methods.surrogate.calculation import LocalSurrogate
+from iml_tutor.methods.surrogate.swapping import swapped
 
 
-def mistakes(calculation: Calculation) -> Iterator[Mistake]:
-    yield from ()
+def mistakes(surrogate: LocalSurrogate) -> Iterator[Mistake]:
+    changed = partial(partial, swapped, surrogate)
+    yield Mistake(
+        "unweighted-fit",
+        "you let every sample count the same",
+        "Each sample counts by its weight: that is what makes the line local.",
+        changed(least_squares=lambda design, weights: pseudo_inverse(design)),
+    )
+
+    is_number = [not column.categories for column in surrogate.samples.columns]
+    scales = np.where(is_number, surrogate.scales, 1).astype(float)
+    if scaled := np.flatnonzero(scales != 1).tolist():
+        step = f"One step is {surrogate.unit(scaled[0])}."
+        yield Mistake(
+            "unscaled-offsets",
+            "you leave each difference in its column's own unit",
+            f"An offset counts steps: divide the difference by its column's step. {step}",
+            changed(scales=surrogate.scales**0),
+        )
+        yield Mistake(
+            "slope-per-unit",
+            "you give the slope for one unit of the feature",
+            f"That describes the same line, but a slope here is for one step. {step}",
+            changed(
+                least_squares=lambda design, weights: (
+                    pseudo_inverse(design, weights) / np.append(1, scales)[:, None]
+                )
+            ),
+        )
+
+    euclidean = "The distance here is the root of the sum of the squared offsets."
+    yield Mistake(
+        "root-forgotten",
+        "you take the sum of the squared offsets for the distance",
+        euclidean,
+        changed(distance_rule=Rule(lambda gaps: total(np.square(gaps)), "")),
+    )
+    yield Mistake(
+        "manhattan-distance",
+        "you add up the sizes of the offsets, which is another kind of distance",
+        euclidean,
+        changed(distance_rule=Rule(lambda gaps: total(np.abs(gaps)), "")),
+    )
+    yield Mistake(
+        "other-kernel",
+        "you weigh by exp(−(distance / width)²), as some books do",
+        f"The kernel here has a half in it: exp(−(distance / {plain(surrogate.width)})² / 2).",
+        changed(closeness_rule=Rule(lambda x: surrogate.closeness_rule(x) ** 2, "")),
+    )

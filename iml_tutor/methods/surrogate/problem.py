@@ -3,7 +3,9 @@
 from dataclasses import replace
 
 from iml_tutor.core.errors import at
+from iml_tutor.core.notation import plain
 from iml_tutor.marking.entries import Entries
+from iml_tutor.marking.form_fields import EXPLAIN_FIELD, MODEL_FIELD, TABLE_FIELD, FormField
 from iml_tutor.marking.read_model import MODEL_KEYS, read_model
 from iml_tutor.marking.read_table import above_zero, read_instance, read_scales, read_table
 from iml_tutor.methods.parts import ProblemFormat, Statement
@@ -21,18 +23,48 @@ def read(entries: Entries) -> LocalSurrogate:
 
 
 def statement(result: LocalSurrogate, entries: Entries) -> Statement:
+    columns = result.samples.columns
+    steps = [
+        f"{plain(scale)} for {column.name}"
+        for column, scale in zip(columns, result.scales, strict=True)
+        if not column.categories
+    ]
+    offsets = [f"(sample − explained) / step; a step is {', '.join(steps)}"] if steps else []
+    if len(steps) < len(columns):
+        offsets.append("−1 for another word, 0 for the same")
     facts = neighbourhood_facts(result)
-    return Statement(facts, result.model, result.samples, {"Values": facts["Values"]})
+    conventions = {
+        "Offsets": "; ".join(offsets),
+        "Weight": f"exp(−(distance / {plain(result.width)})² / 2); distance = √(sum of offsets²)",
+    }
+    brief = {"Explain": facts["Values"]} | conventions
+    return Statement(facts | conventions, result.model, result.samples, brief)
 
 
+_SAMPLES = "size  garden\n60    0\n100   0\n60    1\n100   1"
+_FIELDS = [
+    TABLE_FIELD._replace(label="Samples", example=_SAMPLES),
+    MODEL_FIELD._replace(lines=1),
+    EXPLAIN_FIELD._replace(example="size = 80, garden = 1"),
+    FormField(
+        "Steps",
+        "What counts as a distance of 1. A column left out has 1.",
+        "size = 20",
+        lambda text: {"scale": EXPLAIN_FIELD.read(text)["instance"]},
+    ),
+    FormField(
+        "Width", "A weight is exp(−(distance / width)² / 2).", "1", lambda text: {"width": text}
+    ),
+]
 FORMATS = {
     "surrogate": ProblemFormat(
         "A local surrogate",
         ["columns", "rows", "instance", "width"],
-        MODEL_KEYS,
+        [*MODEL_KEYS, "scale"],
         read,
         statement,
-        [],
+        _FIELDS,
         results=["slope"],
+        tab="LIME",
     )
 }

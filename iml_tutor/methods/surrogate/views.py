@@ -11,7 +11,7 @@ from iml_tutor.models.prediction_steps import data_row, own_prediction
 from iml_tutor.render.amounts import Amount
 from iml_tutor.render.blocks.equation import Equation
 from iml_tutor.render.blocks.listing import Head, Listing
-from iml_tutor.render.blocks.opened import rows_listing
+from iml_tutor.render.blocks.opened import rows_listing, steps_listing
 from iml_tutor.render.blocks.text import Advice, Heading, Paragraph, faint, number
 from iml_tutor.render.cells import Block, CellOrText, Frames
 from iml_tutor.render.charts.bars import Bar, bars
@@ -81,6 +81,13 @@ def working(result: LocalSurrogate, detail: Detail) -> list[Block]:
     if detail != "none":
         listing = samples_listing(result, None if detail == "all" else SAMPLES_IN_A_SUMMARY)
         blocks += [Heading("Perturb, predict, and weigh"), listing, Equation(result.closeness(0))]
+    for slope in result.slopes if detail == "all" and result.hand_sized else ():
+        blocks += [
+            Heading(f"For {slope.id}"),
+            Paragraph("From the weights and offsets, least squares gives each prediction a say."),
+            steps_listing(slope.inputs),
+            Equation(slope, symbols=False),
+        ]
     if detail == "summary":
         blocks.append(Advice.on("the other samples", result.slopes[_strongest_first(result)[0]]))
     blocks += [Heading("The slopes of the weighted line"), *slopes(result)]
@@ -125,4 +132,11 @@ VIEWS = Views(
     lambda result, index: series(result.values[1:], result.names, "slope"),
 )
 SCENES = [show_samples, show_widths]
-SOURCE = {"surrogate": [perturbed, LocalSurrogate.__init__]}
+SOURCE = {
+    "surrogate": [
+        perturbed,
+        LocalSurrogate.weights,
+        LocalSurrogate.inverse_for,
+        LocalSurrogate.values,
+    ]
+}
