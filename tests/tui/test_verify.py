@@ -26,7 +26,8 @@ async def test_a_problem_is_typed_marked_mended_and_solved():
 async def test_a_faulty_problem_stays_on_screen_with_its_message():
     async with learner_at(start="verify") as learner:
         await learner.press("tab", "end", ",", " ", "q", "ctrl+n")
-        assert learner.app.screen.query(TextArea).first().text == "A, B, C, q"
+        box = learner.app.screen.query_one("#form-game").query(TextArea).first()
+        assert box.text == "A, B, C, q"
         assert "No worth is given" in learner.screen_text
 
 

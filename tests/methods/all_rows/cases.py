@@ -14,6 +14,8 @@ from tests.methods.planting import (
 COMMAND = ["shapley", "--all-rows", "--most-rows", 9, *MODEL]
 FAULTS = {
     "rows out of order": spoilt(FittedTrees, "shapley_shortcut", lambda values, *_: values[::-1]),
-    "values that cancel": instead(calculation, "mean_size", Rule(lambda x: np.mean(x, 0), "")),
+    "values that cancel": instead(
+        calculation.AllRows, "importance_rule", Rule(lambda x: np.mean(x, 0), "")
+    ),
 }
 WORKINGS = {"a sample": (STUDY, FEW | {"most_rows": 30})}
