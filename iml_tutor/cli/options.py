@@ -48,7 +48,8 @@ def _parameter(each: Option) -> Callable[[Callback], Callback]:
     repeats, shared = each.kind.repeats, dict[str, Any](metavar=each.metavar, callback=parse)
     if each.is_positional:
         return argument(each.name, nargs=-1 if repeats else 1, required=each.required, **shared)
-    flags, is_flag = each.flags or [each.flag], each.kind is SWITCH
+    flags = each.flags or [each.flag]
+    is_flag = each.kind is SWITCH or None  # to click, False means that the value is optional
     return option(
         *flags, each.name, is_flag=is_flag, multiple=repeats, help=help_of(each), **shared
     )

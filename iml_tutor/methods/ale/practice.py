@@ -19,7 +19,7 @@ def _days_between(random: Random, edges: list[int], counts: list[int]) -> list[D
 
 def draft(random: Random, level: int) -> Draft:
     edges = random.choice([[0, 10, 20], [5, 15, 25], [10, 20, 30]])
-    counts = random.choice([[2, 2], [1, 3], [3, 1]])
+    counts = random.choice([[2, 2], [2, 3], [3, 2]])  # a mean of one would be a mere copy
     if level > 1:
         edges = random.choice([[0, 10, 20, 30], [0, 10, 15, 25], [5, 15, 20, 30]])
         counts = random.sample([1, 2, 2], 3)
