@@ -44,7 +44,7 @@ class KernelByHand(KernelShap):
         return [
             made(
                 step_id("moment", name),
-                f"the sum of the weighted gains with {name}: all but that of everyone",
+                f"the weighted gains with {name}, added up: everyone's is left out",
                 total,
                 [term for coalition, term in terms.items() if coalition >> player & 1],
             )

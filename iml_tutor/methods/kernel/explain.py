@@ -1,12 +1,11 @@
 """Kernel SHAP on a table and a model."""
 
-from iml_tutor.core.limits import refuse_too_many_samples
+from iml_tutor.core.limits import MOST_PLAYERS, refuse_too_many_samples
 from iml_tutor.core.shared_options import Background, Changes, Groups
 from iml_tutor.data.groups import grouped
 from iml_tutor.methods.kernel.calculation import KernelShap, drawn_coalitions
 from iml_tutor.methods.kernel.options import SAMPLES
 from iml_tutor.methods.shapley.explain import game_to_estimate
-from iml_tutor.methods.shapley.games import MOST_PLAYERS
 from iml_tutor.study import Study
 
 

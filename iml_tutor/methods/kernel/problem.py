@@ -9,9 +9,9 @@ from iml_tutor.methods.parts import ProblemFormat, Statement
 from iml_tutor.methods.shapley.problem import GAME_FIELDS, game_statement, read_small_game
 
 REGRESSION = {
-    "Fit": "gain = worth − v(), by kernel weights; the phis add up to everyone's",
-    "Moment": "the sum of weight × gain over a player's coalitions, but not everyone",
-    "Then": "phi(X) − phi(Y) = (moment(X) − moment(Y)) / apart",
+    "Gain": "worth − v(); the coefficients, phi, must add up to everyone's gain",
+    "Moment": "kernel weight × gain, summed over a player's coalitions but everyone",
+    "Fit": "phi(X) − phi(Y) = (moment(X) − moment(Y)) / apart",
     "Apart": "the sum of the weights of the coalitions with X but not Y",
 }
 

@@ -58,7 +58,7 @@ FORMATS = {
         [],
         read,
         statement,
-        [*GAME_FIELDS, _ORDERINGS],
+        [*(field._replace(lines=1) for field in GAME_FIELDS), _ORDERINGS],  # all on one screen
         results=["phi", "se"],
         unasked=["total"],
         tab="Sampling",
