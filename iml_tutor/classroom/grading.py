@@ -72,5 +72,6 @@ def _is_trivial(own: Mark, sources: list[Mark]) -> bool:
         or is_copied
         or zeros > 1
         or 0 in invented
+        or own.typed.value in invented
         or max([0, *invented.values()]) > 1
     )
