@@ -7,6 +7,7 @@ from iml_tutor.api.bike_table import bikes as bikes
 from iml_tutor.api.counterfactuals import counterfactual as counterfactual
 from iml_tutor.api.feature_effects import ale as ale
 from iml_tutor.api.feature_effects import pdp as pdp
+from iml_tutor.api.h_statistic import hstat as hstat
 from iml_tutor.api.permutation_importance import importance as importance
 from iml_tutor.api.reporting import report as report
 from iml_tutor.api.result import Result as Result

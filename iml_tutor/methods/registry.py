@@ -67,6 +67,7 @@ _IN_THE_ORDER_OF_THE_COURSE = [
     Method("sampling", "Sampling"),
     Method("kernel", "Kernel"),
     Method("interactions", "Interactions"),
+    Method("hstat", "Friedman's H"),
     Method("ale", "ALE"),
     Method("surrogate", "Surrogate"),
     Method("global-surrogate", "Global surrogate", "methods.global_surrogate", other_name="rules"),

@@ -1,0 +1,73 @@
+"""The known mistakes with Friedman's H."""
+
+import math
+from collections.abc import Iterator
+from copy import copy
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from iml_tutor.core.notation import Array
+from iml_tutor.core.rules import Rule, difference, mean, same, total
+from iml_tutor.core.steps import Step
+from iml_tutor.marking.mistake import Mistake
+from iml_tutor.methods.hstat.calculation import HStatistic, share
+from iml_tutor.methods.hstat.dependences import Columns
+from iml_tutor.models.fast.batched import kinds
+
+
+class OverTheWholeModel(HStatistic):
+    def denominator(self, term: Columns) -> Step:
+        return replace(super().denominator(term[:1]), id=super().denominator(term).id)
+
+
+def _filtered(result: HStatistic, columns: Columns) -> Array:
+    predictions, alike = result.dependence(result.everything), kinds(result.table.codes, columns)
+    return np.array([mean(predictions[alike == own]) for own in alike])
+
+
+def mistakes(result: HStatistic) -> Iterator[Mistake]:
+    def changed(**parts: object) -> HStatistic:
+        other = copy(result)  # it shares the partial dependences
+        vars(other).update(parts)
+        return other
+
+    yield Mistake(
+        "not-centred",
+        "you use the partial dependences as they are",
+        "Centre each one first: subtract its mean over the rows.",
+        partial(changed, centring_rule=same),
+    )
+    yield Mistake(
+        "one-effect-kept",
+        "you subtract only the first feature's effect from the joint one",
+        "Subtract both separate effects. What is left is the interaction.",
+        partial(changed, residual_rule=difference),
+    )
+    sizes = Rule(lambda values: total(np.abs(values)), "")
+    yield Mistake(
+        "sizes-not-squares",
+        "you add up the sizes of the residuals and of the joint effects",
+        "Square each one before adding: H² is a share of variance.",
+        partial(changed, numerator_rule=sizes, denominator_rule=sizes),
+    )
+    yield Mistake(
+        "root-taken",
+        "you take the root, which is H",
+        "This step is H², the quotient itself.",
+        partial(changed, h2_rule=Rule(lambda pair: math.sqrt(abs(share(pair))), "")),
+    )
+    if result.hand_sized:  # these two need partial dependences of their own
+        yield Mistake(
+            "whole-model-variance",
+            "you divide by the squares of the whole model's centred predictions",
+            "For a pair, divide by the squares of that pair's joint effect.",
+            lambda: OverTheWholeModel(result.model, result.table),
+        )
+        yield Mistake(
+            "filtered-rows",
+            "you average only the rows that already have the values",
+            f"Force the values in all {len(result.table)} rows, predict each, and average.",
+            partial(changed, dependence=partial(_filtered, result)),
+        )
