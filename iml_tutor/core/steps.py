@@ -4,10 +4,12 @@ import math
 from abc import ABC, abstractmethod
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from copy import copy
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from itertools import accumulate, islice
-from typing import Any, Generic, Literal, TypeAlias, TypeVar, overload
+from typing import Any, Generic, Literal, Self, TypeAlias, TypeVar, overload
 
 from iml_tutor.core.errors import TutorError, find
 from iml_tutor.core.ids import Address, parse_id
@@ -169,6 +171,21 @@ class Calculation(ABC):
     @abstractmethod
     def locate(self, address: Address) -> Step | None:
         """The step at that address, or None if this calculation has no step of that form."""
+
+    def copy_with(self, **changes: Any) -> Self:
+        """A copy with other attributes, such as a rule. It keeps what has been worked out."""
+        assert changes.keys() <= {*dir(self)}, "Only what is there can be replaced."
+        other = copy(self)
+        vars(other).update(changes)
+        return other
+
+    def recalculated_with(self, **changes: Any) -> Self:
+        """The same, but its cached properties are worked out afresh."""
+        other = self.copy_with(**changes)
+        for name in vars(self).keys() - changes.keys():
+            if isinstance(getattr(type(self), name, None), cached_property):
+                delattr(other, name)
+        return other
 
     def __getitem__(self, text: str) -> Step:
         """The step with this id, however its players are ordered or spaced."""

@@ -35,11 +35,7 @@ def mistakes(ale: Ale) -> Iterator[Mistake]:
         return kind(ale.model, ale.table, ale.column, ale.edges)
 
     def changed(**rules: Rule) -> Ale:
-        other = worked_as(Ale)
-        other.effects = ale.effects
-        for name, rule in rules.items():
-            setattr(other, name, rule)
-        return other
+        return ale.recalculated_with(effects=ale.effects, **rules)
 
     row = ale.table.row_noun
     yield Mistake(

@@ -1,19 +1,16 @@
 """The known mistakes with the Shapley values of all rows, and with Shapley importance."""
 
 from collections.abc import Callable, Iterator
-from copy import copy
 from dataclasses import replace
 from functools import cache, partial
-from itertools import islice
+from typing import cast
 
-import numpy as np
-
-from iml_tutor.core.rules import Rule, mean, total
+from iml_tutor.core.rules import Rule, mean, sum_of_sizes
 from iml_tutor.marking.mistake import Mistake
 from iml_tutor.methods.all_rows.by_hand import AllRowsByHand
 from iml_tutor.methods.all_rows.calculation import AllRows
-from iml_tutor.methods.shapley import mistakes as of_one_row
 from iml_tutor.methods.shapley.calculation import Shapley
+from iml_tutor.methods.shapley.mistakes import mistakes_to_pass_on
 from iml_tutor.methods.shapley.prediction_games import BackgroundGame
 
 
@@ -25,9 +22,7 @@ def mistakes(result: AllRows) -> Iterator[Mistake]:
 
 def _with_importance(result: AllRows) -> Iterator[Mistake]:
     def with_rule(rule: Rule) -> AllRows:
-        other = copy(result)
-        other.values, other.importance_rule = result.values, rule
-        return other
+        return result.copy_with(values=result.values, importance_rule=rule)
 
     remedy = "Values above and below 0 cancel. Drop each sign first, and then average."
     what = "you average the Shapley values with their signs"
@@ -39,7 +34,7 @@ def _with_importance(result: AllRows) -> Iterator[Mistake]:
         "sum-not-mean",
         "you add up the sizes, and do not divide",
         f"Shapley importance is their mean over the {result.table.size}.",
-        lambda: with_rule(Rule(lambda values: total(np.abs(values)), "")),
+        lambda: with_rule(sum_of_sizes),
     )
 
 
@@ -57,9 +52,7 @@ def _in_every_row(result: AllRowsByHand) -> Iterator[Mistake]:
 
     def mistaken(index: int, row: int) -> Shapley:
         """Every row has the same list of mistakes."""
-        shapley = next(islice(of_one_row.mistakes(result.one(row)), index, None)).make()
-        assert isinstance(shapley, Shapley)
-        return shapley
+        return cast(Shapley, mistakes_to_pass_on(result.one(row))[index].make())
 
     if len(table) > 1:
         yield Mistake(
@@ -68,6 +61,5 @@ def _in_every_row(result: AllRowsByHand) -> Iterator[Mistake]:
             f"Here all {table.size} are the background of each, so that all share one base value.",
             lambda: solving_by(against_the_others),
         )
-    for index, mistake in enumerate(of_one_row.mistakes(result.one(0))):
-        if mistake.name != "one-ordering":  # of so many, one would often fit by chance
-            yield replace(mistake, make=partial(solving_by, partial(mistaken, index)))
+    for index, mistake in enumerate(mistakes_to_pass_on(result.one(0))):
+        yield replace(mistake, make=partial(solving_by, partial(mistaken, index)))

@@ -2,13 +2,12 @@
 
 import math
 from collections.abc import Callable, Iterator
-from copy import copy
 from functools import partial
 
 from iml_tutor.core.notation import plain
 from iml_tutor.core.rules import Rule, total
 from iml_tutor.marking.mistake import Mistake
-from iml_tutor.methods.counterfactual.calculation import Counterfactuals, Goal
+from iml_tutor.methods.counterfactual.calculation import Counterfactuals
 
 MOST_CHANGES_TRIED_AGAIN = 1000
 
@@ -18,27 +17,14 @@ _euclidean = Rule(lambda moves: total([move**2 for move in moves]) ** 0.5, "")
 
 
 def mistakes(search: Counterfactuals) -> Iterator[Mistake]:
-    def with_rules(other: Counterfactuals, rules: dict[str, Rule]) -> Counterfactuals:
-        for name, rule in rules.items():
-            setattr(other, name, rule)
-        return other
-
-    def measured_again(**rules: Rule) -> Counterfactuals:
-        return with_rules(copy(search), rules)
-
-    def searched_again(
-        goal: Goal = search.goal, most_changes: int = search.most_changes, **rules: Rule
-    ) -> Counterfactuals:
-        setting = search.model, search.explained, search.choices, search.scales
-        return with_rules(Counterfactuals(*setting, goal, most_changes), rules)
-
-    found = search.found
+    found, goal = search.found, search.goal
+    setting = search.model, search.explained, search.choices, search.scales
     tries = sum(math.prod(len(search.choices[c]) for c in columns) for columns in search.tried)
     is_small = tries <= MOST_CHANGES_TRIED_AGAIN
     # Another measure gives the right change another size, and may make another the smallest.
-    ways: list[Callable[..., Counterfactuals]] = [measured_again]
+    ways: list[Callable[..., Counterfactuals]] = [search.copy_with]
     if is_small:
-        ways.append(searched_again)
+        ways.append(search.recalculated_with)
 
     if any(search.scales[column] != 1 for column in search.choices):
         what = "you count each move in its feature's own units"
@@ -51,7 +37,7 @@ def mistakes(search: Counterfactuals) -> Iterator[Mistake]:
             "sign-kept",
             "you count a move down as negative",
             "A move is as large down as up: take |new − old|.",
-            partial(measured_again, move_rule=_signed),
+            partial(search.copy_with, move_rule=_signed),
         )
 
     if any(len(change.columns) > 1 for change in found):
@@ -64,14 +50,13 @@ def mistakes(search: Counterfactuals) -> Iterator[Mistake]:
                 "one-feature-only",
                 "you try changes of one feature only",
                 f"Up to {search.most_changes} may change at once, and that can be the shorter way.",
-                partial(searched_again, most_changes=1),
+                partial(Counterfactuals, *setting, goal, most_changes=1),
             )
 
-    goal = search.goal
     if is_small and not goal.must_pass:
         yield Mistake(
             "goal-passed",
             f"you insist on getting past {plain(goal.value)}",
             f"A prediction of exactly {plain(goal.value)} reaches the goal.",
-            partial(searched_again, goal._replace(must_pass=True)),
+            partial(Counterfactuals, *setting, goal._replace(must_pass=True), search.most_changes),
         )

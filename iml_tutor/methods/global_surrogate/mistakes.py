@@ -9,32 +9,31 @@ import numpy as np
 from iml_tutor.core.rules import Rule, quotient
 from iml_tutor.marking.mistake import Mistake
 from iml_tutor.methods.global_surrogate.calculation import Branch, Condition, GlobalSurrogate
-from iml_tutor.methods.surrogate.swapping import swapped
 
 
 def mistakes(surrogate: GlobalSurrogate) -> Iterator[Mistake]:
     yield from _with_true_values(surrogate)
 
-    changed = partial(partial, swapped, surrogate)
+    changed = surrogate.recalculated_with
     strict = [_with_strict_limits(branch, surrogate) for branch in surrogate.branches]
     if all(len(branch.rows) for branch in strict):
         yield Mistake(
             "boundary-row",
             "you put a row that lies right on a rule's limit with the larger values",
             "A row on the limit belongs to the side with ≤.",
-            changed(branches=strict),
+            partial(changed, branches=strict),
         )
     yield Mistake(
         "share-missed",
         "you stop at misses / variation",
         "That is the share that the rules miss. The fidelity is 1 minus it.",
-        changed(fidelity_rules={"share": quotient}),
+        partial(changed, fidelity_rules={"share": quotient}),
     )
     yield Mistake(
         "not-squared",
         "you add up the sizes of the differences",
         "The fidelity is an R²: square each difference before you add them up.",
-        changed(fidelity_rules={"square": Rule(lambda x: x[0] * abs(x[1] - x[2]), "")}),
+        partial(changed, fidelity_rules={"square": Rule(lambda x: x[0] * abs(x[1] - x[2]), "")}),
     )
 
 
@@ -42,8 +41,8 @@ def _with_true_values(surrogate: GlobalSurrogate) -> Iterator[Mistake]:
     table, judged_on = surrogate.table, surrogate.judged_on
     if table.target is None or judged_on.target is None or table.classes:
         return
-    name = table.target_name
-    fitted = partial(swapped, surrogate, predictions=table.target, judged_against=judged_on.target)
+    name, changed = table.target_name, surrogate.recalculated_with
+    fitted = partial(changed, predictions=table.target, judged_against=judged_on.target)
 
     def regrown() -> GlobalSurrogate:
         other = fitted()
@@ -59,7 +58,7 @@ def _with_true_values(surrogate: GlobalSurrogate) -> Iterator[Mistake]:
         "judged-on-target",
         f"you compare the rules with the true values, {name}",
         "That measures accuracy. Fidelity compares the rules with the model's predictions.",
-        partial(swapped, surrogate, judged_against=judged_on.target),
+        partial(changed, judged_against=judged_on.target),
     )
 
 

@@ -16,7 +16,7 @@ from iml_tutor.core.errors import TutorError
 from iml_tutor.core.ids import Address, Term, step_id
 from iml_tutor.core.notation import Array, Number, decimals_for
 from iml_tutor.core.progress import each_quietly
-from iml_tutor.core.rules import Rule, difference, mean, total
+from iml_tutor.core.rules import Rule, difference, mean, sum_of_squares
 from iml_tutor.core.steps import Calculation, Detail, OnDemand, Step, made
 from iml_tutor.data.table import Table, have_code
 from iml_tutor.methods.hstat.dependences import (
@@ -29,7 +29,6 @@ from iml_tutor.models.model import Model
 from iml_tutor.models.prediction_steps import HAND_SIZED_ROWS, data_row, plain_predictions
 
 beyond_both = Rule(lambda x: x[0] - x[1] - x[2], "{0} − {1} − {2}")
-squares = Rule(lambda values: total(np.square(values)), "sum of squares({list})")
 share = Rule(lambda x: x[0] / x[1] if x[1] else x[1], "{0} / {1}")
 root = Rule(lambda x: math.sqrt(x[0]), "√{0}")
 root_of_mean = Rule(lambda x: math.sqrt(x[0] / x[1]), "√({0} / {1})")
@@ -45,7 +44,7 @@ class HStatistic(Calculation):
     has_recurring_steps = True
     centring_rule = difference
     residual_rule = beyond_both
-    numerator_rule = denominator_rule = squares
+    numerator_rule = denominator_rule = sum_of_squares
     h2_rule = share
 
     def __init__(self, model: Model, table: Table, named: Sequence[int] = ()) -> None:

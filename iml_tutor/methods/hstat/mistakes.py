@@ -2,14 +2,13 @@
 
 import math
 from collections.abc import Iterator
-from copy import copy
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from iml_tutor.core.notation import Array
-from iml_tutor.core.rules import Rule, difference, mean, same, total
+from iml_tutor.core.rules import Rule, difference, mean, same, sum_of_sizes
 from iml_tutor.core.steps import Step
 from iml_tutor.marking.mistake import Mistake
 from iml_tutor.methods.hstat.calculation import HStatistic, share
@@ -28,35 +27,29 @@ def _filtered(result: HStatistic, columns: Columns) -> Array:
 
 
 def mistakes(result: HStatistic) -> Iterator[Mistake]:
-    def changed(**parts: object) -> HStatistic:
-        other = copy(result)  # it shares the partial dependences
-        vars(other).update(parts)
-        return other
-
     yield Mistake(
         "not-centred",
         "you use the partial dependences as they are",
         "Centre each one first: subtract its mean over the rows.",
-        partial(changed, centring_rule=same),
+        partial(result.copy_with, centring_rule=same),
     )
     yield Mistake(
         "one-effect-kept",
         "you subtract only the first feature's effect from the joint one",
         "Subtract both separate effects. What is left is the interaction.",
-        partial(changed, residual_rule=difference),
+        partial(result.copy_with, residual_rule=difference),
     )
-    sizes = Rule(lambda values: total(np.abs(values)), "")
     yield Mistake(
         "sizes-not-squares",
         "you add up the sizes of the residuals and of the joint effects",
         "Square each one before adding: H² is a share of variance.",
-        partial(changed, numerator_rule=sizes, denominator_rule=sizes),
+        partial(result.copy_with, numerator_rule=sum_of_sizes, denominator_rule=sum_of_sizes),
     )
     yield Mistake(
         "root-taken",
         "you take the root, which is H",
         "This step is H², the quotient itself.",
-        partial(changed, h2_rule=Rule(lambda pair: math.sqrt(abs(share(pair))), "")),
+        partial(result.copy_with, h2_rule=Rule(lambda pair: math.sqrt(abs(share(pair))), "")),
     )
     if result.hand_sized:  # these two need partial dependences of their own
         yield Mistake(
@@ -69,5 +62,5 @@ def mistakes(result: HStatistic) -> Iterator[Mistake]:
             "filtered-rows",
             "you average only the rows that already have the values",
             f"Force the values in all {len(result.table)} rows, predict each, and average.",
-            partial(changed, dependence=partial(_filtered, result)),
+            partial(result.copy_with, dependence=partial(_filtered, result)),
         )

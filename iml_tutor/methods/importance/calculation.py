@@ -16,7 +16,7 @@ from iml_tutor.core.rules import difference, mean, spread, variance
 from iml_tutor.core.steps import Calculation, DataRow, Detail, OnDemand, Step, numbered
 from iml_tutor.data.groups import Group
 from iml_tutor.data.table import Table
-from iml_tutor.methods.importance.losses import Loss, sum_of_squares
+from iml_tutor.methods.importance.losses import Loss, squares_written_out
 from iml_tutor.models.fast.batched import ClassScores
 from iml_tutor.models.model import Model, forced
 from iml_tutor.models.prediction_steps import HAND_SIZED_PLAYERS, HAND_SIZED_ROWS, data_row
@@ -206,7 +206,7 @@ class Importance(Calculation):
         table, label = self.table, self.table.labels[row]
         tail, when = self._name(shuffle)
         wrong = [each for each in range(len(table.classes)) if each != self.actuals[row]]
-        rule = sum_of_squares(len(wrong))
+        rule = squares_written_out(len(wrong))
         return Step(
             step_id("others", label, tail=tail or None),
             f"the squared errors of the other classes, which should each get 0, for "

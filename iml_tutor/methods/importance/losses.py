@@ -7,7 +7,7 @@ import numpy as np
 
 from iml_tutor.core.errors import TutorError, find
 from iml_tutor.core.notation import Array
-from iml_tutor.core.rules import Rule, total
+from iml_tutor.core.rules import Rule, sum_of_squares
 
 SUREST = 1 - np.finfo(float).eps  # as in scikit-learn, so that a probability of 0 costs 36, not ∞
 
@@ -74,16 +74,14 @@ ERROR = Loss(
 )
 
 
-def sum_of_squares(count: int) -> Rule:
-    return Rule(
-        lambda values: total(np.square(values)), " + ".join(f"{{{n}}}²" for n in range(count))
-    )
+def squares_written_out(count: int) -> Rule:
+    return Rule(sum_of_squares, " + ".join(f"{{{n}}}²" for n in range(count)))
 
 
 def _brier_errors(probabilities: Array, true: Array) -> Array:
     classes = probabilities.shape[1]
     wrong = probabilities[np.arange(classes) != true[:, None]].reshape(-1, classes - 1)
-    rest = sum_of_squares(classes - 1)(wrong.T)
+    rest = squares_written_out(classes - 1)(wrong.T)
     return np.asarray(BRIER_OF_MANY.rule([true, _of_true_class(probabilities, true), rest]))
 
 

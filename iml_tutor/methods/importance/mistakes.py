@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from iml_tutor.core.notation import written
-from iml_tutor.core.rules import Rule, difference, mean, same, total
+from iml_tutor.core.rules import Rule, mean, reversed_difference, same, total
 from iml_tutor.data.table import Table
 from iml_tutor.marking.mistake import Mistake
 from iml_tutor.methods.importance.calculation import Importance
@@ -21,16 +21,14 @@ def mistakes(importance: Importance) -> Iterator[Mistake]:
         other.predictions, other.decimals = importance.predictions, importance.decimals
         if loss is importance.loss and table is importance.table and "loss_rule" not in rules:
             other.losses = importance.losses
-        for name, rule in rules.items():
-            setattr(other, name, rule)
-        return other
+        return other.copy_with(**rules)
 
     loss = importance.mean_error()
     before = written(loss.value, loss.decimals)
     subtract = f"Importance is the loss after the shuffle minus the loss before it, {before}."
     for name, what, rule in [
         ("baseline-kept", "you stop at the loss after the shuffle", same),
-        ("sign-reversed", "you subtract the wrong way round", Rule(lambda x: -difference(x), "")),
+        ("sign-reversed", "you subtract the wrong way round", reversed_difference),
         ("ratio", "you divide the two losses, as some books do", Rule(_ratio, "")),
     ]:
         yield Mistake(name, what, subtract, partial(changed, increase_rule=rule))

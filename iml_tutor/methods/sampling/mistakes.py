@@ -2,17 +2,16 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from copy import copy
-from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 
 from iml_tutor.core.rules import Rule, mean, quotient, same, total
 from iml_tutor.core.steps import Step, made
 from iml_tutor.marking.mistake import Mistake
 from iml_tutor.methods.sampling.calculation import SampledShapley
-from iml_tutor.methods.shapley import mistakes as of_games
 from iml_tutor.methods.shapley.calculation import Shapley
 from iml_tutor.methods.shapley.games import Game, StatedGame
+from iml_tutor.methods.shapley.mistakes import built_on, mistakes_to_pass_on
 from iml_tutor.methods.shapley.orderings import Ordering
 
 WITH_CONTRIBUTIONS = ("sign-reversed", "zero-baseline")
@@ -34,9 +33,9 @@ def mistakes(estimate: SampledShapley) -> Iterator[Mistake]:
     yield from _with_the_mean(estimate)
     yield from _with_the_error(estimate)
     if isinstance(estimate.game, StatedGame):  # another game may have too many worths to list
-        for mistake in of_games.mistakes(estimate):
+        for mistake in mistakes_to_pass_on(estimate):
             if mistake.name in WITH_CONTRIBUTIONS:
-                yield _in_each_ordering(mistake, estimate)
+                yield built_on(mistake, partial(_in_each_ordering, estimate))
 
 
 def _with_the_mean(estimate: SampledShapley) -> Iterator[Mistake]:
@@ -61,35 +60,20 @@ def _with_the_mean(estimate: SampledShapley) -> Iterator[Mistake]:
 
 def _with_the_error(estimate: SampledShapley) -> Iterator[Mistake]:
     count = len(estimate.orderings)
-
-    def with_rules(
-        spread: Rule = estimate.spread_rule, error: Rule = estimate.error_rule
-    ) -> SampledShapley:
-        other = copy(estimate)
-        other.spread_rule, other.error_rule = spread, error
-        return other
-
     yield Mistake(
         "spread-over-n",
         f"you divide the sum of squares by {count}, as for a whole population",
         f"Some books do. Here the orderings count as a sample, so it is divided by {count} − 1.",
-        lambda: with_rules(spread=Rule(lambda pair: math.sqrt(quotient(pair)), "")),
+        lambda: estimate.copy_with(spread_rule=Rule(lambda pair: math.sqrt(quotient(pair)), "")),
     )
     remedy = f"The standard error is the spread divided by √{count}."
     what = f"you divide the spread by {count}, without the root"
-    yield Mistake("root-slip", what, remedy, lambda: with_rules(error=quotient))
+    yield Mistake("root-slip", what, remedy, lambda: estimate.copy_with(error_rule=quotient))
     what = "you take the spread itself for the standard error"
-    yield Mistake("root-slip", what, remedy, lambda: with_rules(error=same))
+    yield Mistake("root-slip", what, remedy, lambda: estimate.copy_with(error_rule=same))
 
 
-def _in_each_ordering(mistake: Mistake, estimate: SampledShapley) -> Mistake:
+def _in_each_ordering(estimate: SampledShapley, exact: Shapley) -> SampledShapley:
     """The drawn orderings, with the worths and the subtraction of a mistaken exact solution."""
-
-    def make() -> SampledShapley:
-        exact = mistake.make()
-        assert isinstance(exact, Shapley)
-        other = OtherMean(exact.game, estimate.orderings, mean)
-        other.contribution_rule = exact.contribution_rule
-        return other
-
-    return replace(mistake, make=make)
+    other = OtherMean(exact.game, estimate.orderings, mean)
+    return other.copy_with(contribution_rule=exact.contribution_rule)

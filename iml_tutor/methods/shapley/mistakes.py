@@ -2,16 +2,18 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property, partial
 from itertools import permutations
 from math import factorial
+from typing import cast
 
 import numpy as np
 
 from iml_tutor.core.notation import Array, written
-from iml_tutor.core.rules import Rule, difference, mean, same
-from iml_tutor.core.steps import Step
+from iml_tutor.core.rules import Rule, mean, reversed_difference, same
+from iml_tutor.core.steps import Calculation, Step
 from iml_tutor.marking.mistake import Mistake
 from iml_tutor.methods.shapley.calculation import Shapley
 from iml_tutor.methods.shapley.games import Game, StatedGame
@@ -45,7 +47,7 @@ class OneContribution(Shapley):
 
 
 class Reversed(Shapley):
-    contribution_rule = Rule(lambda pair: -difference(pair), "")
+    contribution_rule = reversed_difference
 
     @cached_property
     def values(self) -> Array:
@@ -71,6 +73,16 @@ def mistakes(shapley: Shapley) -> Iterator[Mistake]:
     )
     if isinstance(game, BackgroundGame):
         yield from _with_absent_features(game)
+
+
+def mistakes_to_pass_on(shapley: Shapley) -> list[Mistake]:
+    """For a method that builds on these values. Of so many orderings, one would fit by chance."""
+    return [mistake for mistake in mistakes(shapley) if mistake.name != "one-ordering"]
+
+
+def built_on(mistake: Mistake, build: Callable[[Shapley], Calculation]) -> Mistake:
+    """The same mistake, in a calculation that is built on the mistaken Shapley values."""
+    return replace(mistake, make=lambda: build(cast(Shapley, mistake.make())))
 
 
 def _with_worths(game: Game, worths: Sequence[object]) -> Shapley:

@@ -13,17 +13,16 @@ from iml_tutor.core.errors import TutorError, find
 from iml_tutor.core.ids import Address, Term, step_id
 from iml_tutor.core.least_squares import part_of, parts, pseudo_inverse
 from iml_tutor.core.notation import Array, decimals_for, plain
-from iml_tutor.core.rules import Rule, total
+from iml_tutor.core.rules import Rule, sum_of_squares, total
 from iml_tutor.core.shared_options import CHANGES
 from iml_tutor.core.steps import Calculation, Detail, OnDemand, Step, made
 from iml_tutor.data.table import DAY, Table
 from iml_tutor.methods.surrogate.exactness import exact_if_perfect, root
 from iml_tutor.methods.surrogate.fidelity import FIDELITY_STAGES, Fidelity, without_noise
-from iml_tutor.methods.surrogate.swapping import swapped
 from iml_tutor.models.model import Model
 from iml_tutor.models.prediction_steps import HAND_SIZED_ROWS, data_row, own_prediction
 
-length = Rule(lambda gaps: root(total(np.square(gaps))), "length({list})")
+length = Rule(lambda gaps: root(sum_of_squares(gaps)), "length({list})")
 bell = Rule(lambda x: np.exp(-(np.asarray(x[0] / x[1], float) ** 2) / 2), "exp(−({0} / {1})² / 2)")
 line = Rule(lambda x: x[0] + np.dot(x[1::2], x[2::2]), "intercept plus slopes × offsets({list})")
 
@@ -223,7 +222,7 @@ class LocalSurrogate(Calculation):
         return Fidelity(columns, self.closeness, self.prediction, self.fitted)
 
     def with_width(self, width: float) -> "LocalSurrogate":
-        other = swapped(self, width=width)
+        other = self.recalculated_with(width=width)
         other._insist_on_enough_neighbours()
         return other
 

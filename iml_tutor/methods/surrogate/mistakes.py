@@ -7,19 +7,18 @@ import numpy as np
 
 from iml_tutor.core.least_squares import pseudo_inverse
 from iml_tutor.core.notation import plain
-from iml_tutor.core.rules import Rule, total
+from iml_tutor.core.rules import Rule, sum_of_sizes, sum_of_squares
 from iml_tutor.marking.mistake import Mistake
 from iml_tutor.methods.surrogate.calculation import LocalSurrogate
-from iml_tutor.methods.surrogate.swapping import swapped
 
 
 def mistakes(surrogate: LocalSurrogate) -> Iterator[Mistake]:
-    changed = partial(partial, swapped, surrogate)
+    changed = surrogate.recalculated_with
     yield Mistake(
         "unweighted-fit",
         "you let every sample count the same",
         "Each sample counts by its weight: that is what makes the line local.",
-        changed(least_squares=lambda design, weights: pseudo_inverse(design)),
+        partial(changed, least_squares=lambda design, weights: pseudo_inverse(design)),
     )
 
     is_number = [not column.categories for column in surrogate.samples.columns]
@@ -30,16 +29,17 @@ def mistakes(surrogate: LocalSurrogate) -> Iterator[Mistake]:
             "unscaled-offsets",
             "you leave each difference in its column's own unit",
             f"An offset counts steps: divide the difference by its column's step. {step}",
-            changed(scales=surrogate.scales**0),
+            partial(changed, scales=surrogate.scales**0),
         )
         yield Mistake(
             "slope-per-unit",
             "you give the slope for one unit of the feature",
             f"That describes the same line, but a slope here is for one step. {step}",
-            changed(
+            partial(
+                changed,
                 least_squares=lambda design, weights: (
                     pseudo_inverse(design, weights) / np.append(1, scales)[:, None]
-                )
+                ),
             ),
         )
 
@@ -48,17 +48,17 @@ def mistakes(surrogate: LocalSurrogate) -> Iterator[Mistake]:
         "root-forgotten",
         "you take the sum of the squared offsets for the distance",
         euclidean,
-        changed(distance_rule=Rule(lambda gaps: total(np.square(gaps)), "")),
+        partial(changed, distance_rule=sum_of_squares),
     )
     yield Mistake(
         "manhattan-distance",
         "you add up the sizes of the offsets, which is another kind of distance",
         euclidean,
-        changed(distance_rule=Rule(lambda gaps: total(np.abs(gaps)), "")),
+        partial(changed, distance_rule=sum_of_sizes),
     )
     yield Mistake(
         "other-kernel",
         "you weigh by exp(−(distance / width)²), as some books do",
         f"The kernel here has a half in it: exp(−(distance / {plain(surrogate.width)})² / 2).",
-        changed(closeness_rule=Rule(lambda x: surrogate.closeness_rule(x) ** 2, "")),
+        partial(changed, closeness_rule=Rule(lambda x: surrogate.closeness_rule(x) ** 2, "")),
     )

@@ -10,7 +10,7 @@ from iml_tutor.core.errors import TutorError, find
 from iml_tutor.core.ids import Address, Term, step_id
 from iml_tutor.core.least_squares import part_of, parts, pseudo_inverse
 from iml_tutor.core.notation import Array, decimals_for
-from iml_tutor.core.rules import Rule, difference, product, quotient, spread, total
+from iml_tutor.core.rules import Rule, difference, product, quotient, spread, sum_of_squares, total
 from iml_tutor.core.steps import Calculation, Detail, OnDemand, Step, made
 from iml_tutor.data.table import Table
 from iml_tutor.models.prediction_steps import data_row
@@ -22,7 +22,6 @@ def _two_sided(t: float, freedom: float) -> float:
     return float(2 * stdtr(float(freedom), -abs(float(t))))
 
 
-squares = Rule(lambda values: total(np.square(values)), "sum of squares({list})")
 standard_error = Rule(lambda x: math.sqrt(x[0] / x[1] * x[2]), "√({0} / {1} × {2})")
 p_value = Rule(lambda x: _two_sided(*x), "P(|T| > |{0}|, with {1} degrees of freedom)")
 
@@ -122,10 +121,10 @@ class Regression(Calculation):
             name, inputs = self._of_row("residual", self.table, row), [self._actual(row), fitted]
             return made(name, "the true value minus the prediction", difference, inputs)
 
-        value = squares(self.actuals - self.design @ self.values)
+        value = sum_of_squares(self.actuals - self.design @ self.values)
         residuals = OnDemand(len(self.table), residual)
         meaning = "what least squares makes as small as it can: the squared residuals, added up"
-        return Step("misses", meaning, value, decimals_for([value]), squares, residuals)
+        return Step("misses", meaning, value, decimals_for([value]), sum_of_squares, residuals)
 
     @cached_property
     def _freedom(self) -> Step:
@@ -135,10 +134,10 @@ class Regression(Calculation):
     def se(self, term: int) -> Step:
         terms = self.coef(term).inputs
         shares = OnDemand(len(terms), lambda row: terms[row].inputs[0])
-        value = squares(self.weights[term])
+        value = sum_of_squares(self.weights[term])
         meaning = "how strongly noise in the true values reaches the coefficient"
         name = step_id("reach", self.terms[term])
-        reach = Step(name, meaning, value, decimals_for([value]) + 2, squares, shares)
+        reach = Step(name, meaning, value, decimals_for([value]) + 2, sum_of_squares, shares)
         meaning = "the standard error: how much the coefficient would vary with other such rows"
         inputs = [self._misses, self._freedom, reach]
         return made(step_id("se", self.terms[term]), meaning, standard_error, inputs)
