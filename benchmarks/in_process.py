@@ -14,8 +14,9 @@ from iml_tutor.data.bikes import RAINY_DAY, load_bikes
 from iml_tutor.data.grids import even_grid
 from iml_tutor.data.groups import grouped
 from iml_tutor.data.table import Column, Table
-from iml_tutor.methods.importance.calculation import Importance, seeded_shuffles
+from iml_tutor.methods.importance.calculation import Importance
 from iml_tutor.methods.importance.losses import loss_named
+from iml_tutor.methods.importance.shuffles import seeded_shuffles
 from iml_tutor.methods.pdp.calculation import PartialDependence
 from iml_tutor.methods.shapley.calculation import Shapley
 from iml_tutor.methods.shapley.prediction_games import BackgroundGame

@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from iml_tutor.core.errors import TutorError, at, choose, find
+from iml_tutor.core.limits import refuse_bad_seed
 from iml_tutor.core.notation import Array
 from iml_tutor.core.progress import announce
 from iml_tutor.core.shared_options import (
@@ -65,8 +66,7 @@ class Study:
             if (names := getattr(self, name)) is not None:
                 object.__setattr__(self, name, tuple(names))
         object.__setattr__(self, "model_name", choose(self.model_name, list(MODELS), "model"))
-        if not 0 <= self.seed < 2**32:
-            raise TutorError(f"The seed must be from 0 to {2**32 - 1}, not {self.seed}.")
+        refuse_bad_seed(self.seed)
         if not 0 <= self.test_size < 1:
             raise TutorError(
                 f"The test size is a share from 0 to below 1, such as 0.25, not {self.test_size:g}."

@@ -30,7 +30,9 @@ def test_outside_the_folders_a_method_is_known_only_by_the_registry_and_its_opti
         for path, tree in MODULES.items()
         if path.parts[1] != "methods" or len(path.parts) == 3
         for name in imports_in(tree)
-        if re.match(r"iml_tutor\.methods\.(?!registry\.|parts\.|\w+\.options\.)", name)
+        if re.match(
+            r"iml_tutor\.methods\.(?!registry\.|parts\.|pandas_values\.|\w+\.options\.)", name
+        )
     ]
     assert strays == []
 

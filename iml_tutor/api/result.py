@@ -250,7 +250,7 @@ class Result:
         >>> len(str(result.show("none"))) < len(str(result.show("all")))
         True
         """
-        detail = _known(detail or ("all" if self.calculation.hand_sized else "summary"))
+        detail = _known(detail or self.calculation.usual_detail)
         refuse_long_solution(self._views.amount(self.calculation, detail), detail, KEPT)
         title, facts = self._views.heading(self.calculation, self.study)
         working = [

@@ -62,7 +62,7 @@ class Output:
     ) -> int:
         """Prints everything, and returns the exit status."""
         views = views_of(calculation)
-        detail: Detail = self.detail or ("all" if calculation.hand_sized else "summary")
+        detail: Detail = self.detail or calculation.usual_detail
         if self.step_id is None and self.form == "json":
             refuse_long_list(views.amount(calculation, detail), PRINTED)
         elif self.step_id is None:

@@ -10,7 +10,7 @@ import numpy as np
 from iml_tutor.core.ids import Term, step_id
 from iml_tutor.core.notation import Array
 from iml_tutor.core.rules import product
-from iml_tutor.core.steps import OnDemand, Step, made, numbered
+from iml_tutor.core.steps import OnDemand, Step, counted_from_one, made
 
 DECIMALS_OF_A_LEVERAGE = 7
 
@@ -42,5 +42,5 @@ def parts(
 
 
 def part_of(coefficient: Step, kind: str, number: str) -> Step:
-    part = coefficient.inputs[numbered(number, range(1, len(coefficient.inputs) + 1), "part") - 1]
+    part = coefficient.inputs[counted_from_one(number, len(coefficient.inputs), "part")]
     return part if kind == "part" else part.inputs[0]

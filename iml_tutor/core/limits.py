@@ -22,3 +22,8 @@ def refuse_too_many_samples(samples: int, columns: int) -> None:
     most = min(MOST_SAMPLES, MOST_SAMPLED_CELLS // columns)
     if not 2 <= samples <= most:
         raise TutorError(f"The samples must be from 2 to {most}, not {samples}.")
+
+
+def refuse_bad_seed(seed: int) -> None:
+    if not 0 <= seed < 2**32:
+        raise TutorError(f"The seed must be from 0 to {2**32 - 1}, not {seed}.")

@@ -164,6 +164,10 @@ class Calculation(ABC):
         """Whether all of the working is short enough to print unasked."""
 
     @property
+    def usual_detail(self) -> Detail:
+        return "all" if self.hand_sized else "summary"
+
+    @property
     @abstractmethod
     def names(self) -> Sequence[str]:
         """The players or features that ids speak of, in their order."""
@@ -206,3 +210,8 @@ def numbered(text: str, numbers: range, what: str) -> int:
     if text.isdecimal() and len(text) < 10 and int(text) in numbers:
         return int(text)
     return numbers[find(text, [str(number) for number in numbers], what)]
+
+
+def counted_from_one(text: str, count: int, what: str) -> int:
+    """The index of the item that `text` names by its number."""
+    return numbered(text, range(1, count + 1), what) - 1

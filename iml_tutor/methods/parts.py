@@ -4,15 +4,16 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from random import Random
-from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeAlias, TypeVar
+from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 
-from iml_tutor.core.notation import Array, is_short_decimal
+from iml_tutor.core.notation import is_short_decimal
 from iml_tutor.core.replacing import OutputFormat
 from iml_tutor.core.steps import Calculation, Detail, Step
 from iml_tutor.data.groups import Group
 from iml_tutor.data.table import Table
 from iml_tutor.marking.entries import Entries
 from iml_tutor.marking.form_fields import FormField
+from iml_tutor.methods.pandas_values import DataFrame, Index, Series
 from iml_tutor.methods.registry import METHODS
 from iml_tutor.models.model import Model
 from iml_tutor.render.amounts import Amount
@@ -21,18 +22,9 @@ from iml_tutor.render.cells import Block, Frames
 from iml_tutor.render.scene import Show
 from iml_tutor.study import Study
 
-if TYPE_CHECKING:
-    import pandas as pd
-
 C = TypeVar("C", bound=Calculation)
 Scene: TypeAlias = Callable[[Any, Show], Frames]
 """A view for lessons. `show_force_plot` is the view force-plot."""
-
-
-def series(values: Array, index: Any, name: str) -> "pd.Series":
-    import pandas as pd  # only Python's users need wait for it
-
-    return pd.Series(values, index, name=name)
 
 
 @dataclass
@@ -68,7 +60,7 @@ class Views(Generic[C]):
     """How long that working is, reckoned before any of it is made."""
     result: Callable[[C], list[Block]]
     """The result alone, for the lab and for lessons."""
-    values: Callable[[C, "pd.Index"], "pd.Series | pd.DataFrame"]
+    values: Callable[[C, Index], "Series | DataFrame"]
     """For Python. It gets the index of the user's frame."""
     in_words: Callable[[C], dict[str, Any]] = lambda calculation: {}
     """For JSON: the parts of the result that are no numbers."""

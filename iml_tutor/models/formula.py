@@ -204,10 +204,8 @@ class Formula(Model):
                 condition, yes, no = parts(test, body, otherwise)
                 return lambda row: yes(row) if condition(row) else no(row)
             case ast.Call(ast.Name(name), [_, *more] as arguments, []):
-                function, values = (
-                    choose(name, ["min", "max", "abs"], "function"),
-                    parts(*arguments),
-                )
+                function = choose(name, ["min", "max", "abs"], "function")
+                values = parts(*arguments)
                 if function != "abs":
                     pick = min if function == "min" else max
                     return lambda row: pick(each(row) for each in values)

@@ -13,7 +13,7 @@ from sklearn.tree import DecisionTreeRegressor
 
 from iml_tutor.data.groups import grouped
 from iml_tutor.data.table import Column, Table
-from iml_tutor.methods.importance.calculation import seeded_shuffles
+from iml_tutor.methods.importance.shuffles import seeded_shuffles
 from iml_tutor.methods.shapley.calculation import Shapley
 from iml_tutor.methods.shapley.games import StatedGame
 from iml_tutor.models.builtin import one_hot

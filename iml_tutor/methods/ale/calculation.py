@@ -147,10 +147,8 @@ class Ale(Calculation):
 
     def height(self, row: int) -> Step:
         inputs = [self.accumulated(self.intervals[row] - back) for back in (1, 0)]
-        name, meaning = (
-            step_id("height", self.table.labels[row]),
-            "the sum, halfway through this row's interval",
-        )
+        name = step_id("height", self.table.labels[row])
+        meaning = "the sum, halfway through this row's interval"
         return made(
             name,
             meaning,

@@ -1,16 +1,15 @@
 """What accumulated local effects look like in each interface."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from iml_tutor.core.steps import Detail
 from iml_tutor.methods.ale.calculation import Ale
-from iml_tutor.methods.parts import Views, series
+from iml_tutor.methods.pandas_values import Index, Series, series
+from iml_tutor.methods.parts import Views
 from iml_tutor.render.amounts import Amount
 from iml_tutor.render.blocks.equation import Equation
 from iml_tutor.render.blocks.listing import Head, Listing
-from iml_tutor.render.blocks.opened import steps_listing
+from iml_tutor.render.blocks.opened import term_by_term
 from iml_tutor.render.blocks.text import Advice, Heading, faint, number
 from iml_tutor.render.cells import Block, Cell, CellOrText, Frames
 from iml_tutor.render.charts.chart import Chart, Curve
@@ -19,17 +18,12 @@ from iml_tutor.render.facts import about_background, columns_with_gaps
 from iml_tutor.render.scene import Show
 from iml_tutor.study import Study
 
-if TYPE_CHECKING:
-    import pandas as pd
-
 
 def ale_chart(ale: Ale) -> Chart:
     """Beside the PDP and the mean by group, each less the mean prediction."""
-    xs, edges, base = (
-        ale.edges.astype(float),
-        range(len(ale.edges)),
-        float(ale.real_mean(None).value),
-    )
+    xs = ale.edges.astype(float)
+    edges = range(len(ale.edges))
+    base = float(ale.real_mean(None).value)
     series = [
         (xs, list(map(ale.ale, edges)), 0.0, Cell("●", "ink")),
         (xs, [ale.dependence.pd((edge,)) for edge in edges], base, Cell("○", "up")),
@@ -74,11 +68,7 @@ def edges_listing(ale: Ale) -> Listing:
 def working(ale: Ale, detail: Detail) -> list[Block]:
     blocks: list[Block] = []
     for step in map(ale.local, range(1, len(ale.edges)) if detail == "all" else ()):
-        blocks += [
-            Heading(f"For {step.id}"),
-            steps_listing(step.inputs),
-            Equation(step, symbols=False),
-        ]
+        blocks += term_by_term(step)
     blocks += [Heading("Move each row across its interval, average, add up"), edges_listing(ale)]
     if detail != "none":
         blocks += [Equation(ale.centre, symbols=False, tight=True), Equation(ale.ale(1))]
@@ -102,7 +92,7 @@ def amount(ale: Ale, detail: Detail) -> Amount:
     return Amount(steps, "a smaller background", ale.table.codes.size)
 
 
-def values(ale: Ale, index: "pd.Index") -> "pd.Series":
+def values(ale: Ale, index: Index) -> Series:
     from iml_tutor.data.frames import to_frame
 
     return series(ale.values, to_frame([ale.feature], ale.edges[:, None])[ale.feature.name], "ale")

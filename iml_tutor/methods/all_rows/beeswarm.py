@@ -2,7 +2,7 @@
 
 import math
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from plotille import Canvas
@@ -13,11 +13,8 @@ from iml_tutor.methods.all_rows.calculation import AllRows
 from iml_tutor.render.blocks.text import faint, wrapped
 from iml_tutor.render.cells import Cell, Line, Room, width_of
 from iml_tutor.render.charts.chart import WIDEST_CHART, along_axis, ticks
-from iml_tutor.render.charts.drawing import MOST_DOTS, SHAPES, ink, labelled_rows
+from iml_tutor.render.charts.drawing import MOST_DOTS, SHAPES, PageFigure, ink, labelled_rows
 from iml_tutor.render.charts.figure import GAP_MARK, Figure, Scale, placed, shortened, side_by_side
-
-if TYPE_CHECKING:  # Matplotlib takes a while to import, and only pages need it
-    from matplotlib.figure import Figure as PageFigure
 
 DOTS_FROM_THE_MIDDLE = (1, 2, 0, 3)
 
@@ -119,7 +116,7 @@ def _swarm(phis: Array, heights: Array, scale: Scale) -> Line:
     return line
 
 
-def _draw_beeswarm(result: AllRows, figure: "PageFigure") -> None:
+def _draw_beeswarm(result: AllRows, figure: PageFigure) -> None:
     drawn = swarms(result)
     (axes,) = labelled_rows(figure, [swarm.label for swarm in drawn])
     figure.set_figheight(1.3 * figure.get_figheight())

@@ -1,7 +1,6 @@
 """What the Shapley values of all rows look like in each interface."""
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
 
 from iml_tutor.core.option_texts import command_line
 from iml_tutor.core.steps import Detail, Step
@@ -12,21 +11,17 @@ from iml_tutor.methods.all_rows.calculation import AllRows
 from iml_tutor.methods.all_rows.charts import dependence_plot, players_to_plot, two_importances
 from iml_tutor.methods.all_rows.report_section import add_shapley_values
 from iml_tutor.methods.importance.tables import about_scored_rows
+from iml_tutor.methods.pandas_values import DataFrame, Index, data_frame
 from iml_tutor.methods.parts import Views
-from iml_tutor.methods.shapley.tables import weight_equations
 from iml_tutor.methods.shapley.views import shapley_amount
 from iml_tutor.render.amounts import Amount
-from iml_tutor.render.blocks.equation import Equation
+from iml_tutor.render.blocks.equation import equations
 from iml_tutor.render.blocks.listing import Head, Listing
 from iml_tutor.render.blocks.text import Advice, Heading, Paragraph, faint, number
 from iml_tutor.render.cells import Block, Cell, CellOrText, Frames
 from iml_tutor.render.facts import about
 from iml_tutor.render.scene import Show
 from iml_tutor.study import Study
-
-if TYPE_CHECKING:
-    import pandas as pd
-
 
 PLAYERS_PER_TABLE = 5
 
@@ -45,10 +40,6 @@ def values_listings(result: AllRows) -> Iterator[Block]:
         yield values_listing(result, result.players[start : start + PLAYERS_PER_TABLE])
 
 
-def _equations(steps: Sequence[Step]) -> list[Block]:
-    return [Equation(step, symbols=False, tight=step is not steps[-1]) for step in steps]
-
-
 def _contributions_listing(phis: Sequence[Step]) -> Listing:
     rows: list[list[CellOrText]] = []
     for weighted in (term for phi in phis for term in phi.inputs):
@@ -62,17 +53,20 @@ def _contributions_listing(phis: Sequence[Step]) -> Listing:
 
 def working_by_hand(result: AllRowsByHand, detail: Detail) -> Iterator[Block]:
     """A few rows make no beeswarm, but all of their working fits."""
-    yield from [Heading("Every row starts from the base value"), *_equations([result.base])]
+    yield from [Heading("Every row starts from the base value"), *equations([result.base])]
     if detail == "all":
-        yield from [Heading("The weights, by a coalition's size"), *weight_equations(result.one(0))]
+        yield from [
+            Heading("The weights, by a coalition's size"),
+            *equations(result.one(0).weights),
+        ]
         for row, label in enumerate(result.table.labels):
             phis = [result.phi(player, row) for player in result.players]
-            yield from [Heading(f"Row {label}"), *_equations(result.worths(row))]
-            yield from [_contributions_listing(phis), *_equations(phis)]
+            yield from [Heading(f"Row {label}"), *equations(result.worths(row))]
+            yield from [_contributions_listing(phis), *equations(phis)]
     if detail != "none":
         yield from values_listings(result)
     yield Heading("Shapley importance: the mean size of phi")
-    yield from _equations([result.mean_abs_phi(player) for player in result.ranking])
+    yield from equations([result.mean_abs_phi(player) for player in result.ranking])
 
 
 def working(result: AllRows, detail: Detail) -> list[Block]:
@@ -114,11 +108,9 @@ def heading(result: AllRows, study: Study) -> tuple[str, dict[str, str]]:
     return f"Shapley values for {which} {result.table.size}", facts
 
 
-def values(result: AllRows, index: "pd.Index") -> "pd.DataFrame":
-    import pandas as pd
-
+def values(result: AllRows, index: Index) -> DataFrame:
     rows = index[[int(label) - 1 for label in result.table.labels]]
-    return pd.DataFrame(result.values, rows, list(result.names))
+    return data_frame(result.values, rows, list(result.names))
 
 
 def amount(result: AllRows, detail: Detail) -> Amount:

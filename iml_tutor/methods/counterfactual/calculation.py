@@ -128,10 +128,8 @@ class Counterfactuals(Calculation):
     def outcome(self, rank: int) -> Step:
         _, columns, values = self.found[rank]
         codes = forced(self.row[None], columns, values)
-        value, shown = (
-            self.model.predict(codes)[0],
-            data_row(self.explained, 0, codes[0], columns, "changed"),
-        )
+        value = self.model.predict(codes)[0]
+        shown = data_row(self.explained, 0, codes[0], columns, "changed")
         meaning = f"the model's prediction after change {rank + 1}"
         return Step(f"prediction({rank + 1})", meaning, value, decimals_for([value]), row=shown)
 

@@ -13,7 +13,7 @@ LIBRARY = "scikit-learn"
 
 
 def check(search: Counterfactuals) -> Check:
-    names, ranks = ("scikit-learn", "NearestNeighbors"), range(len(search.found))
+    names, ranks = (LIBRARY, "NearestNeighbors"), range(len(search.found))
     distances = _smallest_distances(search)
     if not (distances or search.found):
         return Check.skipped(*names, "No row on the grid reaches the goal, so none is nearest.")

@@ -1,12 +1,13 @@
 """What counterfactuals look like in each interface."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from iml_tutor.core.notation import counted, plain
 from iml_tutor.core.steps import Detail
 from iml_tutor.methods.counterfactual.calculation import MOST_FOUND, Counterfactuals
+from iml_tutor.methods.pandas_values import DataFrame, Index
 from iml_tutor.methods.parts import Scene, Views
 from iml_tutor.models.model import forced
 from iml_tutor.render.amounts import Amount
@@ -15,9 +16,6 @@ from iml_tutor.render.blocks.text import Heading, Paragraph, faint, number
 from iml_tutor.render.cells import Block, Cell
 from iml_tutor.render.facts import about_explained, row_values
 from iml_tutor.study import Study
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 
 def goal_of(search: Counterfactuals) -> str:
@@ -92,7 +90,7 @@ def amount(search: Counterfactuals, detail: Detail) -> Amount:
     return Amount(4 * MOST_FOUND * search.most_changes * (detail != "none"), "fewer changes")
 
 
-def changed_rows(search: Counterfactuals, index: "pd.Index") -> "pd.DataFrame":
+def changed_rows(search: Counterfactuals, index: Index) -> DataFrame:
     from iml_tutor.data.frames import to_frame
 
     own = search.row[None]

@@ -10,7 +10,7 @@ import numpy as np
 from iml_tutor.core.ids import Address
 from iml_tutor.core.notation import Array, counted, decimals_for
 from iml_tutor.core.rules import Rule, mean
-from iml_tutor.core.steps import Calculation, Detail, OnDemand, Step, numbered
+from iml_tutor.core.steps import Calculation, Detail, OnDemand, Step, counted_from_one
 from iml_tutor.data.table import GAP, Column, Table
 from iml_tutor.methods.surrogate.fidelity import FIDELITY_STAGES, Fidelity, without_noise
 from iml_tutor.models.model import Model
@@ -165,15 +165,13 @@ class GlobalSurrogate(Calculation):
     def locate(self, address: Address) -> Step | None:
         match address:
             case ("rule", [number], None):
-                return self.leaves[
-                    numbered(number.name, range(1, len(self.leaves) + 1), "rule") - 1
-                ]
+                return self.leaves[counted_from_one(number.name, len(self.leaves), "rule")]
             case ("prediction", [row], None):
                 table = self.judged_on if row.name in self.judged_on.labels else self.table
                 return plain_predictions(self.model, table)[table.row_index(row.name)]
             case ("miss" | "stray" as kind, [number], None):
-                rows = range(1, len(self.judged_on) + 1)
-                return self.fidelity.square(kind, numbered(number.name, rows, "row") - 1)
+                index = counted_from_one(number.name, len(self.judged_on), "row")
+                return self.fidelity.square(kind, index)
             case (kind, [], None):
                 wholes = [*self.fidelity.wholes, self.fidelity.weight(0)]
                 return next((step for step in wholes if step.id == kind), None)

@@ -29,7 +29,7 @@ def check(surrogate: GlobalSurrogate) -> Check:
             for part, step in zip(parts, surrogate.leaves, strict=True)
         ]
     )
-    names, note = ("scikit-learn", "DecisionTreeRegressor"), "It was asked question by question."
+    names, note = (LIBRARY, "DecisionTreeRegressor"), "It was asked question by question."
     check = Check(*names, surrogate.leaves, theirs, note, precision=model.precision)
     # Its thresholds lie halfway between two values, so new rows are sorted by ours.
     copied = theirs[_rule_of_each_row(surrogate.branches, judged_on)]

@@ -2,10 +2,11 @@
 
 from iml_tutor.core.steps import Detail
 from iml_tutor.methods.global_surrogate.calculation import GlobalSurrogate, best_question
-from iml_tutor.methods.parts import Scene, Views, series
+from iml_tutor.methods.pandas_values import series
+from iml_tutor.methods.parts import Scene, Views
 from iml_tutor.render.amounts import Amount
 from iml_tutor.render.blocks.equation import Equation
-from iml_tutor.render.blocks.opened import steps_listing
+from iml_tutor.render.blocks.opened import term_by_term
 from iml_tutor.render.blocks.text import Advice, Heading, Paragraph, faint, number
 from iml_tutor.render.cells import Block, Cell
 from iml_tutor.render.facts import about_background
@@ -37,11 +38,7 @@ def rule_list(result: GlobalSurrogate) -> list[Block]:
 def working(result: GlobalSurrogate, detail: Detail) -> list[Block]:
     blocks: list[Block] = []
     for rule in result.leaves if detail == "all" else ():
-        blocks += [
-            Heading(f"For {rule.id}"),
-            steps_listing(rule.inputs),
-            Equation(rule, symbols=False),
-        ]
+        blocks += term_by_term(rule)
     if detail == "all" and result.hand_sized:
         what = Paragraph(
             "Square each prediction's difference from its rule for the misses, "

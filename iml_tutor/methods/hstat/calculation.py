@@ -94,6 +94,9 @@ class HStatistic(Calculation):
     def _named(self, columns: Columns) -> list[str]:
         return [self.names[column] for column in columns]
 
+    def _id(self, kind: str, columns: Columns) -> str:
+        return step_id(kind, *self._named(columns))
+
     def spoken(self, term: Columns) -> str:
         return " and ".join([*self._named(term), "all others"][:2])
 
@@ -103,23 +106,15 @@ class HStatistic(Calculation):
             return plain_predictions(self.model, self.table)[row]
         axes = list(self.table.codes[row, list(columns)][:, None])
         point = PartialDependence(self.model, self.table, columns, axes)
-        point.values, point.decimals = (
-            np.full([1] * len(axes), self.dependence(columns)[row]),
-            self.decimals,
-        )
+        point.values = np.full([1] * len(axes), self.dependence(columns)[row])
+        point.decimals = self.decimals
         return point.pd(point.points[0])
 
     def centre(self, columns: Columns) -> Step:
         meaning = f"the mean of the rows' partial dependences on {', '.join(self._named(columns))}"
         inputs = OnDemand(len(self.table), lambda row: self.pd(row, columns))
-        return Step(
-            step_id("centre", *self._named(columns)),
-            meaning,
-            self._centre_value(columns),
-            self.decimals,
-            mean,
-            inputs,
-        )
+        value = self._centre_value(columns)
+        return Step(self._id("centre", columns), meaning, value, self.decimals, mean, inputs)
 
     def centred(self, row: int, columns: Columns) -> Step:
         label, names = self.table.labels[row], self._named(columns)
@@ -149,34 +144,16 @@ class HStatistic(Calculation):
 
     def numerator(self, term: Columns) -> Step:
         meaning = f"the interaction of {self.spoken(term)}: the squared residuals, added up"
-        value, inputs = (
-            self.numerator_rule(self.residual_values(term)),
-            OnDemand(len(self.table), lambda row: self.residual(row, term)),
-        )
-        return Step(
-            step_id("numerator", *self._named(term)),
-            meaning,
-            value,
-            self.decimals,
-            self.numerator_rule,
-            inputs,
-        )
+        inputs = OnDemand(len(self.table), lambda row: self.residual(row, term))
+        name, value = self._id("numerator", term), self.numerator_rule(self.residual_values(term))
+        return Step(name, meaning, value, self.decimals, self.numerator_rule, inputs)
 
     def denominator(self, term: Columns) -> Step:
-        joint = self.sides(term)[0]
+        name, joint = self._id("denominator", term), self.sides(term)[0]
         meaning = f"the joint effect of {self.spoken(term)}: its squares, added up"
-        value, inputs = (
-            self.denominator_rule(self.centred_values(joint)),
-            OnDemand(len(self.table), lambda row: self.centred(row, joint)),
-        )
-        return Step(
-            step_id("denominator", *self._named(term)),
-            meaning,
-            value,
-            self.decimals,
-            self.denominator_rule,
-            inputs,
-        )
+        inputs = OnDemand(len(self.table), lambda row: self.centred(row, joint))
+        value = self.denominator_rule(self.centred_values(joint))
+        return Step(name, meaning, value, self.decimals, self.denominator_rule, inputs)
 
     def h2(self, term: Columns) -> Step:
         inputs = [self.numerator(term), self.denominator(term)]
@@ -185,29 +162,17 @@ class HStatistic(Calculation):
             if inputs[1].value
             else "taken as 0, since their joint effect is the same in every row"
         )
-        return made(
-            step_id("h2", *self._named(term)),
-            f"H² of {self.spoken(term)}: {how}",
-            self.h2_rule,
-            inputs,
-            DECIMALS,
-        )
+        meaning = f"H² of {self.spoken(term)}: {how}"
+        return made(self._id("h2", term), meaning, self.h2_rule, inputs, DECIMALS)
 
     def h(self, term: Columns) -> Step:
-        return made(
-            step_id("h", *self._named(term)),
-            f"H of {self.spoken(term)}: the root of H²",
-            root,
-            [self.h2(term)],
-            DECIMALS,
-        )
+        meaning = f"H of {self.spoken(term)}: the root of H²"
+        return made(self._id("h", term), meaning, root, [self.h2(term)], DECIMALS)
 
     def strength(self, term: Columns) -> Step:
         meaning = f"the strength of the interaction of {self.spoken(term)}: a usual residual"
         inputs = [self.numerator(term), self._row_count]
-        return made(
-            step_id("strength", *self._named(term)), meaning, root_of_mean, inputs, self.decimals
-        )
+        return made(self._id("strength", term), meaning, root_of_mean, inputs, self.decimals)
 
     @property
     def _row_count(self) -> Step:

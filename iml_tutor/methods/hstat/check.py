@@ -60,10 +60,8 @@ def _partial_dependence(result: HStatistic, columns: Columns, most: int) -> tupl
     stand_ins = StandIns(result.model, result.table.codes, [Group("", g) for g in groups if g])
     first_alike = stand_ins.table[:, 0].astype(int)
     points = np.unique(first_alike)
-    asked, means = (
-        points[:: math.ceil(len(points) / most)],
-        result.dependence(columns).astype(float),
-    )
+    asked = points[:: math.ceil(len(points) / most)]
+    means = result.dependence(columns).astype(float)
     means[asked] = partial_dependence(
         Predictor(stand_ins.predict),
         stand_ins.table,

@@ -1,7 +1,6 @@
 """What Friedman's H looks like in each interface."""
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -9,7 +8,8 @@ from iml_tutor.core.notation import counted
 from iml_tutor.core.steps import Detail
 from iml_tutor.methods.hstat.calculation import HStatistic
 from iml_tutor.methods.hstat.dependences import Columns
-from iml_tutor.methods.parts import Scene, Views, series
+from iml_tutor.methods.pandas_values import Index, Series, series
+from iml_tutor.methods.parts import Scene, Views
 from iml_tutor.render.amounts import Amount
 from iml_tutor.render.blocks.equation import Equation
 from iml_tutor.render.blocks.listing import Head, Listing
@@ -17,9 +17,6 @@ from iml_tutor.render.blocks.text import Advice, Heading, Paragraph, faint, numb
 from iml_tutor.render.cells import Block, CellOrText
 from iml_tutor.render.facts import about_background
 from iml_tutor.study import Study
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 MOST_TERMS_SHOWN = 10
 
@@ -91,10 +88,8 @@ def working(result: HStatistic, detail: Detail) -> Iterator[Block]:
     if detail == "summary":
         yield Advice.on("each row's partial dependences", result.numerator(top[0]))
     for size, title in [(2, "Pairs"), (1, "Each feature against all others")]:
-        terms, count = (
-            _leading(result, size, MOST_TERMS_SHOWN if detail == "summary" else None),
-            len(_leading(result, size, None)),
-        )
+        terms = _leading(result, size, MOST_TERMS_SHOWN if detail == "summary" else None)
+        count = len(_leading(result, size, None))
         if terms:
             yield Heading(title + f": the strongest {len(terms)} of {count}" * (len(terms) < count))
             yield terms_listing(result, terms)
@@ -112,7 +107,7 @@ def amount(result: HStatistic, detail: Detail) -> Amount:
     return Amount(len(result.table) * a_row + len(result.terms) * a_term, "a pair, or fewer rows")
 
 
-def values(result: HStatistic, index: "pd.Index") -> "pd.Series":
+def values(result: HStatistic, index: Index) -> Series:
     terms = sorted(result.ranking, key=result.terms.index)
     steps = list(map(result.h2, terms))
     names = [",".join(result.names[column] for column in term) for term in terms]

@@ -5,7 +5,6 @@ From Breiman, "Random forests", 2001, for any model.
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
-from typing import NamedTuple
 
 import numpy as np
 
@@ -13,34 +12,14 @@ from iml_tutor.core.errors import TutorError, find
 from iml_tutor.core.ids import Address, Term, step_id
 from iml_tutor.core.notation import Array, Number, counted, decimals_for
 from iml_tutor.core.rules import difference, mean, spread, variance
-from iml_tutor.core.steps import Calculation, DataRow, Detail, OnDemand, Step, numbered
+from iml_tutor.core.steps import Calculation, DataRow, Detail, OnDemand, Step, made, numbered
 from iml_tutor.data.groups import Group
 from iml_tutor.data.table import Table
 from iml_tutor.methods.importance.losses import Loss, squares_written_out
+from iml_tutor.methods.importance.shuffles import Shuffle
 from iml_tutor.models.fast.batched import ClassScores
 from iml_tutor.models.model import Model, forced
 from iml_tutor.models.prediction_steps import HAND_SIZED_PLAYERS, HAND_SIZED_ROWS, data_row
-
-
-def seeded_shuffles(rows: int, repeats: int, seed: int) -> Array:
-    """For each repeat, the row that each row takes its value from. Shape (repeats, rows).
-
-    These are the very shuffles of scikit-learn's `permutation_importance(random_state=seed)`,
-    which shuffles the column again as it lies, and uses the same shuffles for every column.
-    """
-    random = np.random.RandomState(np.random.RandomState(seed).randint(2**31, dtype=np.int64))
-    order, sources = np.arange(rows), np.arange(rows)
-    shuffles = []
-    for _ in range(repeats):
-        random.shuffle(order)
-        sources = sources[order]
-        shuffles.append(sources)
-    return np.array(shuffles)
-
-
-class Shuffle(NamedTuple):
-    group: Group
-    repeat: int  # counted from 1, as in step ids
 
 
 class Importance(Calculation):
@@ -177,63 +156,48 @@ class Importance(Calculation):
         origin = f"taken from {table.row_noun} {table.labels[self.source_rows(shuffle)[row]]}"
         return data_row(table, row, codes, shuffle.group.columns, origin)
 
+    def _row_name(
+        self, kind: str, row: int, shuffle: Shuffle | None, *more: str
+    ) -> tuple[str, str]:
+        """The id of one row's step, and that row and shuffle in words."""
+        label, (tail, when) = self.table.labels[row], self._name(shuffle)
+        return step_id(
+            kind, label, *more, tail=tail or None
+        ), f"{self.table.row_noun} {label} {when}"
+
     def prediction(self, row: int, shuffle: Shuffle | None = None) -> Step:
-        table, label = self.table, self.table.labels[row]
-        tail, when = self._name(shuffle)
-        value = self.predictions[shuffle][row]
+        name, which = self._row_name("prediction", row, shuffle)
+        meaning = f"the model's {self.loss.judged} for {which}"
+        value, seen = self.predictions[shuffle][row], self._row_seen(row, shuffle)
         if self.loss.counts_wrong_classes:
             value = self.probabilities(shuffle)[row, int(self.actuals[row])]
-        return Step(
-            step_id("prediction", label, tail=tail or None),
-            f"the model's {self.loss.judged} for {table.row_noun} {label} {when}",
-            value,
-            self.decimals["prediction"],
-            row=self._row_seen(row, shuffle),
-        )
+        return Step(name, meaning, value, self.decimals["prediction"], row=seen)
 
     def probability(self, row: int, of_class: int, shuffle: Shuffle | None = None) -> Step:
-        table, label, name = self.table, self.table.labels[row], self.table.classes[of_class]
-        tail, when = self._name(shuffle)
-        return Step(
-            step_id("probability", label, name, tail=tail or None),
-            f"the model's probability of {name} for {table.row_noun} {label} {when}",
-            self.probabilities(shuffle)[row, of_class],
-            self.decimals["prediction"],
-            row=self._row_seen(row, shuffle),
-        )
+        name, which = self._row_name("probability", row, shuffle, self.table.classes[of_class])
+        meaning = f"the model's probability of {self.table.classes[of_class]} for {which}"
+        value, seen = self.probabilities(shuffle)[row, of_class], self._row_seen(row, shuffle)
+        return Step(name, meaning, value, self.decimals["prediction"], row=seen)
 
     def others(self, row: int, shuffle: Shuffle | None = None) -> Step:
-        table, label = self.table, self.table.labels[row]
-        tail, when = self._name(shuffle)
-        wrong = [each for each in range(len(table.classes)) if each != self.actuals[row]]
+        name, which = self._row_name("others", row, shuffle)
+        meaning = f"the squared errors of the other classes, which should each get 0, for {which}"
+        wrong = [each for each in range(len(self.table.classes)) if each != self.actuals[row]]
         rule = squares_written_out(len(wrong))
-        return Step(
-            step_id("others", label, tail=tail or None),
-            f"the squared errors of the other classes, which should each get 0, for "
-            f"{table.row_noun} {label} {when}",
-            rule(self.probabilities(shuffle)[row, wrong]),
-            self.decimals["error"],
-            rule,
-            OnDemand(len(wrong), lambda place: self.probability(row, wrong[place], shuffle)),
-        )
+        value = rule(self.probabilities(shuffle)[row, wrong])
+        inputs = OnDemand(len(wrong), lambda index: self.probability(row, wrong[index], shuffle))
+        return Step(name, meaning, value, self.decimals["error"], rule, inputs)
 
     def error(self, row: int, shuffle: Shuffle | None = None) -> Step:
-        label = self.table.labels[row]
-        tail, when = self._name(shuffle)
-        prediction = self.prediction(row, shuffle)
-        inputs = [self.actual(row), prediction]
+        name, which = self._row_name("error", row, shuffle)
+        meaning = f"the {self.loss.row_title} for {which}"
+        inputs = [self.actual(row), self.prediction(row, shuffle)]
         if self.loss.relative:
             inputs.append(self.variance)
         if self.loss.counts_wrong_classes:
             inputs.append(self.others(row, shuffle))
-        return Step(
-            step_id("error", label, tail=tail or None),
-            f"the {self.loss.row_title} for {self.table.row_noun} {label} {when}",
-            self.loss.rule([step.value for step in inputs]),
-            self.decimals["error"],
-            self.loss.rule,
-            inputs,
-            row=prediction.row,
+        return made(
+            name, meaning, self.loss.rule, inputs, self.decimals["error"], row=inputs[1].row
         )
 
     def mean_error(self, shuffle: Shuffle | None = None) -> Step:
@@ -274,15 +238,10 @@ class Importance(Calculation):
         )
 
     def spread(self, group: Group) -> Step:
-        increases = self.importance(group).inputs
-        return Step(
-            step_id("spread", group.name),
-            "how much the shuffles differ: the standard deviation of the increases (divided by n)",
-            spread([step.value for step in increases]),
-            max(self.decimals["loss"], 2),
-            spread,
-            increases,
-        )
+        name, increases = step_id("spread", group.name), self.importance(group).inputs
+        how = "the standard deviation of the increases (divided by n)"
+        decimals = max(self.decimals["loss"], 2)
+        return made(name, f"how much the shuffles differ: {how}", spread, increases, decimals)
 
     @property
     def names(self) -> Sequence[str]:

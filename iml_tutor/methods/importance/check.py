@@ -79,7 +79,7 @@ def check(importance: Importance) -> Check:
         ours += map(importance.spread, groups)
         theirs += [*result.importances_mean[: len(groups)], *result.importances_std[: len(groups)]]
     precision = importance.model.precision
-    return Check("scikit-learn", function, ours, np.array(theirs), note, precision=precision)
+    return Check(LIBRARY, function, ours, np.array(theirs), note, precision=precision)
 
 
 def _shuffled(table: Array, column: int, sources: Array) -> Array:

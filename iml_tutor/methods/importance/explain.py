@@ -6,14 +6,15 @@ from dataclasses import replace
 import numpy as np
 
 from iml_tutor.core.errors import TutorError, choose
-from iml_tutor.core.limits import MOST_PREDICTIONS_KEPT, refuse_too_much
+from iml_tutor.core.limits import MOST_PREDICTIONS_KEPT, refuse_bad_seed, refuse_too_much
 from iml_tutor.core.notation import Array
 from iml_tutor.core.shared_options import TARGET, Groups
 from iml_tutor.data.groups import Group, grouped
 from iml_tutor.data.table import Table
-from iml_tutor.methods.importance.calculation import Importance, seeded_shuffles
+from iml_tutor.methods.importance.calculation import Importance
 from iml_tutor.methods.importance.losses import loss_named
 from iml_tutor.methods.importance.options import ON, REPEATS
+from iml_tutor.methods.importance.shuffles import seeded_shuffles
 from iml_tutor.models.scale import refuse_another_scale
 from iml_tutor.study import FEWEST_ROWS, Study
 
@@ -30,8 +31,7 @@ def explain(
     groups: Groups | None,
 ) -> Importance:
     seed = study.seed if shuffle_seed is None else shuffle_seed
-    if not 0 <= seed < 2**32:
-        raise TutorError(f"The seed must be from 0 to {2**32 - 1}, not {seed}.")
+    refuse_bad_seed(seed)
     if not 1 <= repeats <= MOST_REPEATS:
         raise TutorError(f"Repeats must be from 1 to {MOST_REPEATS}, not {repeats}.")
     table = study.rows(study.hand_rows) if study.hand_rows else scored_rows(study, on)

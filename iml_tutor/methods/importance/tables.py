@@ -1,7 +1,8 @@
 """The tables of a permutation importance."""
 
 from iml_tutor.data.groups import Group
-from iml_tutor.methods.importance.calculation import Importance, Shuffle
+from iml_tutor.methods.importance.calculation import Importance
+from iml_tutor.methods.importance.shuffles import Shuffle
 from iml_tutor.render.blocks.listing import Head, Listing
 from iml_tutor.render.blocks.text import Paragraph, faint, number
 from iml_tutor.render.cells import Block, Cell, CellOrText

@@ -13,7 +13,8 @@ from iml_tutor.methods.importance.tables import (
     ranking,
     shuffle_listing,
 )
-from iml_tutor.methods.parts import Views, series
+from iml_tutor.methods.pandas_values import series
+from iml_tutor.methods.parts import Views
 from iml_tutor.models.model import shuffled
 from iml_tutor.render.amounts import Amount
 from iml_tutor.render.blocks.equation import Equation

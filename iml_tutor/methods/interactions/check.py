@@ -25,7 +25,7 @@ def check(result: Interactions) -> Check:
         theirs += list(halves)
         mains[player] -= halves.sum()
     return Check(
-        "shap",
+        LIBRARY,
         "ExactExplainer",
         [*ours, *map(result.main, players)],
         np.append(theirs, mains),

@@ -1,11 +1,11 @@
 """What Shapley interaction values look like in each interface."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from iml_tutor.core.notation import counted
 from iml_tutor.core.steps import Detail, Step
 from iml_tutor.methods.interactions.calculation import Interactions, pair_weight
+from iml_tutor.methods.pandas_values import DataFrame, Index, data_frame
 from iml_tutor.methods.parts import Scene, Views
 from iml_tutor.methods.shapley.charts import strongest_first
 from iml_tutor.methods.shapley.views import game_heading, shapley_amount
@@ -16,10 +16,6 @@ from iml_tutor.render.blocks.opened import opened
 from iml_tutor.render.blocks.text import Advice, Heading, Paragraph, faint, number
 from iml_tutor.render.cells import Block, CellOrText
 from iml_tutor.render.charts.bars import Bar, bars
-
-if TYPE_CHECKING:
-    import pandas as pd
-
 
 MOST_PAIRS_SHOWN = 10
 
@@ -63,16 +59,14 @@ def amount(result: Interactions, detail: Detail) -> Amount:
     return Amount(steps + len(result.pairs) * (1 + synergies), less)
 
 
-def matrix(result: Interactions, index: "pd.Index") -> "pd.DataFrame":
+def matrix(result: Interactions, index: Index) -> DataFrame:
     """As shap lays them out: the main effects on the diagonal, so that a row adds up to phi."""
-    import pandas as pd
-
     players = result.shapley.players
     steps = [
         [result.main(a) if a == b else result.interaction(a, b) for b in players] for a in players
     ]
     values = [[step.value for step in row] for row in steps]
-    return pd.DataFrame(values, list(result.names), list(result.names))
+    return data_frame(values, list(result.names), list(result.names))
 
 
 VIEWS = Views(

@@ -26,4 +26,4 @@ def check(kernel: KernelShap) -> Check:
     theirs = np.array([nobody, *fit.coef_, everyone - nobody - fit.coef_.sum()])
     note = "That checks the regression on the same coalitions; the values are still estimates."
     note = f"{note} {trusted}".rstrip()
-    return Check("scikit-learn", "LinearRegression", ours, theirs, note, precision=game.precision)
+    return Check(LIBRARY, "LinearRegression", ours, theirs, note, precision=game.precision)

@@ -15,7 +15,7 @@ from iml_tutor.methods.shapley.scenes import SHAPLEY_SCENES
 from iml_tutor.methods.shapley.tables import dots, dots_key, efficiency
 from iml_tutor.methods.shapley.views import VIEWS as SHAPLEY_VIEWS
 from iml_tutor.render.amounts import Amount
-from iml_tutor.render.blocks.equation import Equation
+from iml_tutor.render.blocks.equation import equations
 from iml_tutor.render.blocks.listing import Head, Listing
 from iml_tutor.render.blocks.text import Advice, Heading, Paragraph, faint, number
 from iml_tutor.render.cells import Block, CellOrText, Frames
@@ -59,21 +59,13 @@ def solved_by_hand(result: KernelByHand) -> list[Block]:
             *result.phis,
         ],
     }
-    blocks: list[Block] = []
-    for title, steps in paragraphs.items():
-        blocks.append(Heading(title))
-        blocks += [Equation(step, symbols=False, tight=step is not steps[-1]) for step in steps]
-    return blocks
+    return [b for title, steps in paragraphs.items() for b in [Heading(title), *equations(steps)]]
 
 
 def working(result: KernelShap, detail: Detail) -> list[Block]:
     blocks: list[Block] = []
     if detail != "none" and not result.is_estimate:
-        weights = list(result.kernels.values())
-        blocks += [
-            Heading("The kernel weights"),
-            *(Equation(w, symbols=False, tight=w is not weights[-1]) for w in weights),
-        ]
+        blocks += [Heading("The kernel weights"), *equations(list(result.kernels.values()))]
     if detail == "all":
         blocks += [
             Heading("The rows of the regression"),

@@ -19,7 +19,7 @@ def check(dependence: PartialDependence) -> Check:
     codes = dependence.background.codes
     if (most := MOST_PREDICTIONS_ASKED // len(dependence.points)) < len(codes):
         reason = f"It would take too long. It can check a {BACKGROUND} of up to {most}."
-        return Check.skipped("scikit-learn", "partial_dependence", reason)
+        return Check.skipped(LIBRARY, "partial_dependence", reason)
 
     def predict(rows: Array) -> Array:
         # Fractions reach the model as they were: in floats, 0.1 + 0.2 <= 0.3 would be false.
@@ -50,4 +50,4 @@ def check(dependence: PartialDependence) -> Check:
         ours.append(own.ours[len(means) :])
         theirs = np.append(theirs, own.theirs[len(means) :])
     precision = dependence.model.precision
-    return Check("scikit-learn", "partial_dependence", chained(ours), theirs, precision=precision)
+    return Check(LIBRARY, "partial_dependence", chained(ours), theirs, precision=precision)

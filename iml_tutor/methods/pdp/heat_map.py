@@ -2,7 +2,6 @@
 
 import math
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -12,11 +11,8 @@ from iml_tutor.methods.pdp.calculation import PartialDependence
 from iml_tutor.render.blocks.text import faint, wrapped
 from iml_tutor.render.cells import Cell, Line, Room
 from iml_tutor.render.charts.chart import along_axis
-from iml_tutor.render.charts.drawing import axis_label
+from iml_tutor.render.charts.drawing import PageFigure, axis_label
 from iml_tutor.render.charts.figure import Figure, Scale, placed
-
-if TYPE_CHECKING:  # Matplotlib takes a while to import, and only pages need it
-    from matplotlib.figure import Figure as PageFigure
 
 # From dark blue to light yellow: the order survives colour blindness and a grey print.
 RAMP = np.array([(38, 44, 110), (36, 112, 150), (60, 170, 140), (165, 214, 96), (252, 236, 110)])
@@ -119,7 +115,7 @@ def _near(feature: Column, axis: Array, codes: Array) -> Array:
     return np.where(gaps[:, None], feature.is_gap(codes), is_close)
 
 
-def _draw_heat_map(dependence: PartialDependence, figure: "PageFigure") -> None:
+def _draw_heat_map(dependence: PartialDependence, figure: PageFigure) -> None:
     from matplotlib.colors import LinearSegmentedColormap
 
     axes, colours = figure.subplots(), LinearSegmentedColormap.from_list("ramp", RAMP / 255)

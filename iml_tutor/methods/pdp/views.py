@@ -1,11 +1,11 @@
 """What partial dependence looks like in each interface."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from iml_tutor.core.errors import TutorError
 from iml_tutor.core.steps import Detail, OnDemand
-from iml_tutor.methods.parts import Views, series
+from iml_tutor.methods.pandas_values import Index, Series, series
+from iml_tutor.methods.parts import Views
 from iml_tutor.methods.pdp.calculation import PartialDependence
 from iml_tutor.methods.pdp.charts import category_bars, curve, picture
 from iml_tutor.methods.pdp.report_section import add_curves
@@ -14,16 +14,13 @@ from iml_tutor.models.prediction_steps import plain_predictions
 from iml_tutor.render.amounts import Amount
 from iml_tutor.render.blocks.equation import Equation
 from iml_tutor.render.blocks.listing import Head, Listing
-from iml_tutor.render.blocks.opened import steps_listing
+from iml_tutor.render.blocks.opened import steps_listing, term_by_term
 from iml_tutor.render.blocks.text import Advice, Heading, Paragraph, number
 from iml_tutor.render.cells import Block, Cell, Frames
 from iml_tutor.render.charts.bars import Bar, bars
 from iml_tutor.render.facts import about_background
 from iml_tutor.render.scene import Show
 from iml_tutor.study import Study
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 
 def heading(dependence: PartialDependence, study: Study) -> tuple[str, dict[str, str]]:
@@ -44,11 +41,7 @@ def working(dependence: PartialDependence, detail: Detail) -> list[Block]:
     blocks: list[Block] = []
     if detail == "all":
         for step in steps:
-            blocks += [
-                Heading(f"For {step.id}"),
-                steps_listing(step.inputs),
-                Equation(step, symbols=False),
-            ]
+            blocks += term_by_term(step)
     elif detail == "summary":
         if len(dependence.features) == 1:
             blocks += [
@@ -72,7 +65,7 @@ def amount(dependence: PartialDependence, detail: Detail) -> Amount:
     )
 
 
-def values(dependence: PartialDependence, index: "pd.Index") -> "pd.Series":
+def values(dependence: PartialDependence, index: Index) -> Series:
     from iml_tutor.data.frames import to_frame
 
     points = to_frame(dependence.features, grid_points(dependence.axes))

@@ -11,7 +11,7 @@ import numpy as np
 
 from iml_tutor.core.ids import Address, step_id
 from iml_tutor.core.rules import Rule, total
-from iml_tutor.core.steps import Detail, OnDemand, Step, made, numbered
+from iml_tutor.core.steps import Detail, OnDemand, Step, counted_from_one, made
 from iml_tutor.methods.shapley.calculation import Shapley
 from iml_tutor.methods.shapley.orderings import Ordering, ShapleyByOrderings
 from iml_tutor.models.prediction_steps import HAND_SIZED_PLAYERS, HAND_SIZED_ROWS
@@ -79,8 +79,8 @@ class SampledShapley(ShapleyByOrderings):
                 step_for = {"se": self.se, "spread": self.spread, "squares": self.squares}[kind]
                 return step_for(self.game.player(name.name))
             case ("square", [name], [number]):
-                place = numbered(number.name, range(1, len(self.orderings) + 1), "ordering")
-                return self.square(self.game.player(name.name), place - 1)
+                index = counted_from_one(number.name, len(self.orderings), "ordering")
+                return self.square(self.game.player(name.name), index)
             case ("samples", [], None):
                 return self.samples
             case ("weight" | "weighted" | "before" | "after" | "players", _, _):

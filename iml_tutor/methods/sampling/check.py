@@ -8,4 +8,4 @@ LIBRARY = "shap"
 
 def check(estimate: SampledShapley) -> Check:
     reason = "It draws other orderings, so its estimate would differ. Go by the standard errors."
-    return Check.skipped("shap", "PermutationExplainer", reason)
+    return Check.skipped(LIBRARY, "PermutationExplainer", reason)

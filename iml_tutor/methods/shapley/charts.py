@@ -2,7 +2,6 @@
 
 from functools import partial
 from itertools import accumulate, pairwise
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -11,11 +10,14 @@ from iml_tutor.core.steps import Step
 from iml_tutor.methods.shapley.calculation import Shapley
 from iml_tutor.render.blocks.text import faint, number
 from iml_tutor.render.cells import Cell, Line, Room, width_of
-from iml_tutor.render.charts.drawing import axis_label, ink, labelled_rows, write_beside
+from iml_tutor.render.charts.drawing import (
+    PageFigure,
+    axis_label,
+    ink,
+    labelled_rows,
+    write_beside,
+)
 from iml_tutor.render.charts.figure import Figure, Scale, placed, shortened, side_by_side
-
-if TYPE_CHECKING:  # Matplotlib takes a while to import, and only pages need it
-    from matplotlib.figure import Figure as PageFigure
 
 WIDEST_PLOT = 110
 
@@ -26,8 +28,7 @@ def strongest_first(shapley: Shapley) -> list[int]:
 
 def ends(shapley: Shapley) -> tuple[Step, Step, str]:
     game = shapley.game
-    outcome = game.prediction or game.worth(game.everyone)
-    return game.worth(0), outcome, "prediction" if game.prediction else "everyone"
+    return game.worth(0), game.outcome, "prediction" if game.prediction else "everyone"
 
 
 def _arrow(length: int, phi: Step) -> Cell:
@@ -73,7 +74,7 @@ def pressing(shapley: Shapley) -> tuple[list[int], list[Number]]:
     """The players from left to right in a force plot, and the edges between their pushes."""
     order, values = strongest_first(shapley), shapley.values
     players = [p for p in reversed(order) if values[p] > 0] + [p for p in order if values[p] < 0]
-    start = ends(shapley)[1].value - sum(value for value in values if value > 0)
+    start = shapley.game.outcome.value - sum(value for value in values if value > 0)
     return players, list(accumulate((abs(values[player]) for player in players), initial=start))
 
 
@@ -113,7 +114,7 @@ def pointer(column: int, words: Line, left: str, right: str, width: int) -> tupl
     return column - width_of(words), [*words, faint(right)]
 
 
-def _draw_waterfall(shapley: Shapley, figure: "PageFigure") -> None:
+def _draw_waterfall(shapley: Shapley, figure: PageFigure) -> None:
     order, (base, outcome, name) = strongest_first(shapley), ends(shapley)
     (axes,) = labelled_rows(figure, ["base value", *map(shapley.game.label, order), name])
     levels = list(accumulate(shapley.values[order].astype(float), initial=float(base.value)))
@@ -132,13 +133,11 @@ def _draw_waterfall(shapley: Shapley, figure: "PageFigure") -> None:
     axes.set_xlim(scale.low - 0.03 * span, scale.high + 0.15 * span)
 
 
-def _draw_force_plot(shapley: Shapley, figure: "PageFigure") -> None:
+def _draw_force_plot(shapley: Shapley, figure: PageFigure) -> None:
     figure.set_figheight(1.3)
-    axes, (base, outcome, name), (players, edges) = (
-        figure.subplots(),
-        ends(shapley),
-        pressing(shapley),
-    )
+    axes = figure.subplots()
+    base, outcome, name = ends(shapley)
+    players, edges = pressing(shapley)
     for player, (start, end) in zip(players, pairwise(map(float, edges)), strict=True):
         colour = ink("up" if shapley.values[player] > 0 else "down")
         axes.barh(0, end - start, left=start, color=colour, edgecolor="white")

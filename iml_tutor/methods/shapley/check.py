@@ -24,13 +24,13 @@ def check(shapley: Shapley) -> Check:
     if isinstance(game, BackgroundGame):
         if (most := MOST_PREDICTIONS_ASKED >> len(game.players)) < len(game.background):
             reason = f"It would take too long. It can check a {BACKGROUND} of up to {most}."
-            return Check.skipped("shap", "ExactExplainer", reason)
+            return Check.skipped(LIBRARY, "ExactExplainer", reason)
         # The explained row comes first, so it is all zeros: no other whole number is close to 0.
         stand_ins = StandIns(game.model, np.vstack([game.row, game.background.codes]), game.groups)
         theirs = _by_exact_explainer(stand_ins.predict, stand_ins.table[0], stand_ins.table[1:])
     else:
         theirs = values_of_worths(game.worths)
-    return Check("shap", "ExactExplainer", ours, theirs, precision=game.precision)
+    return Check(LIBRARY, "ExactExplainer", ours, theirs, precision=game.precision)
 
 
 def values_of_worths(worths: Array) -> Array:

@@ -59,6 +59,11 @@ class Game(ABC):
         """The model's output that the players share, if the game is about one."""
         return None
 
+    @property
+    def outcome(self) -> Step:
+        """What the base value and the Shapley values must add up to."""
+        return self.prediction or self.worth(self.everyone)
+
     def label(self, player: int) -> str:
         """The player, with the value that it brings if it has one."""
         return self.players[player]

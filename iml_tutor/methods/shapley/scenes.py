@@ -12,11 +12,10 @@ from iml_tutor.methods.shapley.tables import (
     dots_key,
     efficiency,
     orderings_listing,
-    weight_equations,
     worths_grid,
     worths_listing,
 )
-from iml_tutor.render.blocks.equation import Equation
+from iml_tutor.render.blocks.equation import Equation, equations
 from iml_tutor.render.blocks.opened import steps_listing
 from iml_tutor.render.blocks.text import Paragraph
 from iml_tutor.render.cells import Block, Cell, Frames
@@ -61,7 +60,7 @@ def show_worths_grid(shapley: Shapley, show: Show) -> Frames:
 
 
 def show_weights(shapley: Shapley, show: Show) -> Frames:
-    return [weight_equations(shapley)]
+    return [equations(shapley.weights)]
 
 
 def show_contributions(shapley: Shapley, show: Show) -> Frames:

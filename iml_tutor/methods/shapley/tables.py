@@ -53,11 +53,6 @@ def worths_grid(game: Game) -> Listing:
     return Listing([coalition, "worth", "", coalition, "worth"], half, row)
 
 
-def weight_equations(shapley: Shapley) -> list[Block]:
-    last = shapley.weights[-1]
-    return [Equation(step, symbols=False, tight=step is not last) for step in shapley.weights]
-
-
 def contributions_listing(shapley: Shapley, players: Sequence[int]) -> Listing:
     """Every marginal contribution of these players: with − without = adds; × weight = weighted."""
     each = 2 ** (len(shapley.players) - 1)
@@ -117,8 +112,7 @@ def overview_listing(shapley: Shapley) -> Listing:
 
 def efficiency(shapley: Shapley) -> list[Block]:
     """The sum, beside the number that it must equal and that was computed without it."""
-    game = shapley.game
-    outcome = game.prediction or game.worth(game.everyone)
+    game, outcome = shapley.game, shapley.game.outcome
     name = "the model's own prediction" if game.prediction else "the worth of everyone together"
     scale = max(abs(float(step.value)) for step in shapley.total.inputs)
     if abs(float(shapley.total.value - outcome.value)) <= game.precision * scale:

@@ -5,7 +5,8 @@ from typing import Any
 
 from iml_tutor.core.notation import counted
 from iml_tutor.core.steps import Detail
-from iml_tutor.methods.parts import Views, series
+from iml_tutor.methods.pandas_values import series
+from iml_tutor.methods.parts import Views
 from iml_tutor.methods.shapley.axioms import dummies, symmetric_players
 from iml_tutor.methods.shapley.calculation import Shapley, shapley_values, shapley_weight
 from iml_tutor.methods.shapley.charts import force_plot, strongest_first, waterfall
@@ -21,12 +22,11 @@ from iml_tutor.methods.shapley.tables import (
     game_facts,
     orderings_listing,
     overview_listing,
-    weight_equations,
     worths_listing,
 )
 from iml_tutor.models.model import Model, forced
 from iml_tutor.render.amounts import Amount
-from iml_tutor.render.blocks.equation import Equation
+from iml_tutor.render.blocks.equation import Equation, equations
 from iml_tutor.render.blocks.text import Advice, Heading, Paragraph, faint
 from iml_tutor.render.cells import Block
 from iml_tutor.render.facts import about_explained
@@ -80,7 +80,7 @@ def _by_coalitions(shapley: Shapley) -> list[Block]:
     blocks: list[Block] = [
         Heading("The weight of a coalition, by its size"),
         Paragraph(faint("(players before)! × (players after)! / (all players)!"), tight=True),
-        *weight_equations(shapley),
+        *equations(shapley.weights),
         Paragraph(
             f"Over the coalitions that one player can join, they add up: {shares} = {whole}."
         ),
@@ -104,7 +104,7 @@ def _by_orderings(shapley: ShapleyByOrderings) -> list[Block]:
     ]
     return [
         Heading("What each player adds on joining those already there"),
-        *(Equation(delta, symbols=False, tight=delta is not deltas[-1]) for delta in deltas),
+        *equations(deltas),
         Heading(f"All {counted(len(shapley.orderings), 'ordering')} of the players"),
         orderings_listing(shapley),
         *(Equation(phi, symbols=False) for phi in shapley.phis),

@@ -135,10 +135,8 @@ class LocalSurrogate(Calculation):
         return f"{feature.name} + {f'{step / DAY:.3g} days' if feature.is_date else plain(step)}"
 
     def prediction(self, sample: int) -> Step:
-        meaning, shown = (
-            f"the model's prediction for sample {sample + 1}",
-            data_row(self.samples, sample),
-        )
+        meaning = f"the model's prediction for sample {sample + 1}"
+        shown = data_row(self.samples, sample)
         return Step(
             f"prediction({sample + 1})", meaning, self.predictions[sample], self.decimals, row=shown
         )

@@ -26,7 +26,7 @@ def check(surrogate: LocalSurrogate) -> Check:
     predictions = model.predict(samples.codes).astype(float)
     fit = LinearRegression(tol=1e-12).fit(varying, predictions, weights)
     check = Check(
-        "scikit-learn",
+        LIBRARY,
         "LinearRegression",
         [surrogate.coefficient(0), *surrogate.slopes],
         np.append(fit.intercept_, fit.coef_),

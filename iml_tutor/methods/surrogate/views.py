@@ -5,13 +5,14 @@ from contextlib import suppress
 from iml_tutor.core.errors import TutorError
 from iml_tutor.core.notation import plain
 from iml_tutor.core.steps import Detail
-from iml_tutor.methods.parts import Views, series
+from iml_tutor.methods.pandas_values import series
+from iml_tutor.methods.parts import Views
 from iml_tutor.methods.surrogate.calculation import LocalSurrogate, perturbed
 from iml_tutor.models.prediction_steps import data_row, own_prediction
 from iml_tutor.render.amounts import Amount
 from iml_tutor.render.blocks.equation import Equation
 from iml_tutor.render.blocks.listing import Head, Listing
-from iml_tutor.render.blocks.opened import rows_listing, steps_listing
+from iml_tutor.render.blocks.opened import rows_listing, term_by_term
 from iml_tutor.render.blocks.text import Advice, Heading, Paragraph, faint, number
 from iml_tutor.render.cells import Block, CellOrText, Frames
 from iml_tutor.render.charts.bars import Bar, bars
@@ -82,12 +83,10 @@ def working(result: LocalSurrogate, detail: Detail) -> list[Block]:
         listing = samples_listing(result, None if detail == "all" else SAMPLES_IN_A_SUMMARY)
         blocks += [Heading("Perturb, predict, and weigh"), listing, Equation(result.closeness(0))]
     for slope in result.slopes if detail == "all" and result.hand_sized else ():
-        blocks += [
-            Heading(f"For {slope.id}"),
+        blocks += term_by_term(
+            slope,
             Paragraph("From the weights and offsets, least squares gives each prediction a say."),
-            steps_listing(slope.inputs),
-            Equation(slope, symbols=False),
-        ]
+        )
     if detail == "summary":
         blocks.append(Advice.on("the other samples", result.slopes[_strongest_first(result)[0]]))
     blocks += [Heading("The slopes of the weighted line"), *slopes(result)]

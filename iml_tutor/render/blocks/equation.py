@@ -92,3 +92,8 @@ class Equation(Block):
             else:
                 lines.append([Cell(" " * indent), *side])
         return [part for line in lines for part in wrapped(line, room.width, indent + 3)]
+
+
+def equations(steps: Sequence[Step]) -> list[Block]:
+    """In numbers only, one right under another."""
+    return [Equation(step, symbols=False, tight=step is not steps[-1]) for step in steps]

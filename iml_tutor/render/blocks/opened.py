@@ -6,7 +6,7 @@ from functools import partial
 from iml_tutor.core.steps import DataRow, RowValue, Step
 from iml_tutor.render.blocks.equation import Equation
 from iml_tutor.render.blocks.listing import Head, Listing
-from iml_tutor.render.blocks.text import Paragraph, faint, number
+from iml_tutor.render.blocks.text import Heading, Paragraph, faint, number
 from iml_tutor.render.cells import Block, Cell, CellOrText
 
 TITLES = {"ice": "prediction", "v": "worth", "cell": "value", "closeness": "weight"}
@@ -59,6 +59,12 @@ def steps_listing(inputs: Sequence[Step]) -> Block:
         len(inputs),
         lambda index: [*numbers(index), Cell(inputs[index].id, "code")],
     )
+
+
+def term_by_term(step: Step, *remarks: Block) -> list[Block]:
+    """A sum or a mean, under a heading: the table of its terms, and then its equation."""
+    listing = steps_listing(step.inputs)
+    return [Heading(f"For {step.id}"), *remarks, listing, Equation(step, symbols=False)]
 
 
 def _row_of(step: Step) -> DataRow:

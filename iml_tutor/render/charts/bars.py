@@ -2,16 +2,13 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from iml_tutor.core.steps import Step
 from iml_tutor.render.blocks.text import faint, number
 from iml_tutor.render.cells import Cell, Line, Room, printable, width_of
-from iml_tutor.render.charts.drawing import ink, labelled_rows, write_beside
+from iml_tutor.render.charts.drawing import PageFigure, ink, labelled_rows, write_beside
 from iml_tutor.render.charts.figure import Figure, Scale, shortened, side_by_side
-
-if TYPE_CHECKING:  # Matplotlib takes a while to import, and only pages need it
-    from matplotlib.figure import Figure as PageFigure
 
 LONGEST_BAR = 70
 
@@ -95,7 +92,7 @@ def _bar(bar: Bar, scale: Scale) -> Line:
     ]
 
 
-def _draw_bars(titles: Sequence[str], sets: Sequence[Sequence[Bar]], figure: "PageFigure") -> None:
+def _draw_bars(titles: Sequence[str], sets: Sequence[Sequence[Bar]], figure: PageFigure) -> None:
     panes = labelled_rows(figure, [bar.label for bar in sets[0]], len(sets))
     for axes, title, entries in zip(panes, titles, sets, strict=True):
         for y, bar in enumerate(entries):

@@ -18,9 +18,7 @@ BLANK_BRAILLE = "\u2800"
 RUG_GLYPHS = " ▁▂▃▄▅▆▇"
 WIDEST_CHART = 120
 LINES_BELOW_PLOT = 3  # axis, tick labels and rug
-GAP_AXIS_CELLS = len(
-    GAP
-)  # cells for gaps, which stand beside the x axis, since no place on it is theirs
+GAP_AXIS_CELLS = len(GAP)  # gaps stand beside the x axis, since no place on it is theirs
 BEFORE_GAP_AXIS = "  │ "
 
 

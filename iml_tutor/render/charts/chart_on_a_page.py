@@ -1,23 +1,18 @@
 """A line chart again, drawn with Matplotlib."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from iml_tutor.data.table import GAP
 from iml_tutor.render.cells import Cell, printable
 from iml_tutor.render.charts.chart import Chart, Curve
-from iml_tutor.render.charts.drawing import MOST_DOTS, SHAPES, axis_label, ink
-
-if TYPE_CHECKING:  # Matplotlib takes a while to import, and only pages need it
-    from matplotlib.axes import Axes
-    from matplotlib.figure import Figure as PageFigure
+from iml_tutor.render.charts.drawing import MOST_DOTS, SHAPES, Axes, PageFigure, axis_label, ink
 
 GAP_AXIS_WIDTH = 0.45  # inches
 
 
-def draw_chart(drawn: Chart, figure: "PageFigure") -> None:
+def draw_chart(drawn: Chart, figure: PageFigure) -> None:
     figure.set_figheight(max(figure.get_figheight(), 2.3))
     widths = [figure.get_figwidth() - 2 * GAP_AXIS_WIDTH, *[GAP_AXIS_WIDTH] * drawn.has_gaps]
     panes = figure.subplots(1, len(widths), sharey=True, squeeze=False, width_ratios=widths)
@@ -45,14 +40,14 @@ def _thickness(curve: Curve) -> float:
     return 0.6 if curve.style == "faint" else 1.6
 
 
-def _draw_marks(axes: "Axes", marks: Sequence[tuple[float, float, Cell]]) -> None:
+def _draw_marks(axes: Axes, marks: Sequence[tuple[float, float, Cell]]) -> None:
     for glyph, colour in dict.fromkeys((cell.text, cell.style) for *_, cell in marks):
         points = [(x, y) for x, y, cell in marks if (cell.text, cell.style) == (glyph, colour)]
         shape, filling = SHAPES.get(glyph, glyph), "none" if glyph in "o○" else ink(colour)
         axes.plot(*zip(*points, strict=True), shape, color=ink(colour), mfc=filling, ms=3.5)
 
 
-def _draw_gaps(gap_axes: "Axes", drawn: Chart) -> None:
+def _draw_gaps(gap_axes: Axes, drawn: Chart) -> None:
     for curve in drawn.curves:
         heights = curve.ys[np.isnan(curve.xs)]
         gap_axes.hlines(heights, 0, 1, ink(curve.style), lw=_thickness(curve))

@@ -1,15 +1,18 @@
 """What the drawings for a page share."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeAlias
 
 from iml_tutor.render.cells import printable
 from iml_tutor.render.charts.figure import GAP_MARK, shortened
 from iml_tutor.render.palette import style
 
 if TYPE_CHECKING:  # Matplotlib takes a while to import, and only pages need it
-    from matplotlib.axes import Axes
-    from matplotlib.figure import Figure as PageFigure
+    import matplotlib.axes
+    import matplotlib.figure
+
+Axes: TypeAlias = "matplotlib.axes.Axes"
+PageFigure: TypeAlias = "matplotlib.figure.Figure"
 
 ROW_HEIGHT = 0.25  # inches
 MOST_DOTS = 1000
@@ -25,7 +28,7 @@ def axis_label(text: str) -> str:
     return shortened(printable(text), 40)
 
 
-def labelled_rows(figure: "PageFigure", labels: Sequence[str], panels: int = 1) -> list["Axes"]:
+def labelled_rows(figure: PageFigure, labels: Sequence[str], panels: int = 1) -> list[Axes]:
     figure.set_figheight(0.65 + ROW_HEIGHT * len(labels))
     panes = list(figure.subplots(1, panels, sharey=True, squeeze=False)[0])
     panes[0].set_yticks(range(len(labels)), list(map(axis_label, labels)))
@@ -33,5 +36,5 @@ def labelled_rows(figure: "PageFigure", labels: Sequence[str], panels: int = 1) 
     return panes
 
 
-def write_beside(axes: "Axes", text: str, x: float, y: float) -> None:
+def write_beside(axes: Axes, text: str, x: float, y: float) -> None:
     axes.annotate(text, (x, y), (4, 0), textcoords="offset points", va="center")

@@ -8,8 +8,9 @@ from sklearn.metrics import brier_score_loss, log_loss
 import iml_tutor
 from iml_tutor.core.errors import TutorError
 from iml_tutor.data.groups import grouped
-from iml_tutor.methods.importance.calculation import Importance, seeded_shuffles
+from iml_tutor.methods.importance.calculation import Importance
 from iml_tutor.methods.importance.losses import loss_named
+from iml_tutor.methods.importance.shuffles import seeded_shuffles
 from iml_tutor.study import Study
 from tests.support import FIVE_DAYS, FunctionModel, assert_sound, explain, table_of
 

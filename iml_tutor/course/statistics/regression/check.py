@@ -28,7 +28,7 @@ def check(regression: Regression) -> Check:
 
     ours = [*map(regression.coef, terms), *map(regression.standardised, terms[1:])]
     return Check(
-        "scikit-learn",
+        LIBRARY,
         "LinearRegression",
         [*ours, *map(regression.p, terms[1:])],
         np.hstack([fit.intercept_, fit.coef_, standardised, chances]),
