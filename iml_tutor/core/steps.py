@@ -53,6 +53,7 @@ class Step:
     inputs: Sequence["Step"] = ()
     row: DataRow | None = None
     signed: bool = False  # a push up or down, shown with its sign
+    title: str = ""  # heads a column of such steps, where their kind would say too little
 
     @property
     def kind(self) -> str:
@@ -143,6 +144,10 @@ class Calculation(ABC):
     """Whether `steps` may give one id more than once."""
     stages: Sequence[str] = ()
     """The kinds of step in the order that a solution reaches them: none is made from a later."""
+    bottom_up: Sequence[str] = ()
+    """The kinds of step that are about a tree's node, and are made from the nodes below it."""
+    rounded_together: Sequence[str] = ()
+    """The kinds of step that a learner may well round both, on the way to one result."""
 
     @property
     @abstractmethod

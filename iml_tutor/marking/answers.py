@@ -50,7 +50,7 @@ def _position(step: Step, calculation: Calculation) -> tuple[int, list[Any]]:
 
     kind, head, tail = parse_id(step.id)
     ranks = [(len(terms), [rank(term) for term in terms]) for terms in (head, tail or [])]
-    if kind == "walk":  # a node is worked out from those below it, which have higher numbers
+    if kind in calculation.bottom_up:  # the nodes below have higher numbers
         ranks = [ranks[1], (0, [-ranks[0][1][0]])]
     return stage(kind, calculation.stages), ranks
 

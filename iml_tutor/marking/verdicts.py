@@ -1,7 +1,7 @@
 """Marking a hand calculation: each answer is right, wrong, or carried from an earlier wrong one."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
@@ -90,20 +90,19 @@ def _mark(
     from_faulty = expected if own[1] & faulty.keys() else None
     wrong = Mark(step, typed, "wrong", (), from_faulty, diagnostician.diagnose(answer))
     if wrong.is_close and not wrong.diagnosis:
-        return replace(
-            wrong, if_rounded=_untyped_roundings(answer, diagnostician.calculation.stages)
-        )
+        return replace(wrong, if_rounded=_untyped_roundings(answer, diagnostician.calculation))
     return wrong
 
 
-def _untyped_roundings(answer: Answer, stages: Sequence[str]) -> tuple[str, ...]:
+def _untyped_roundings(answer: Answer, calculation: Calculation) -> tuple[str, ...]:
     """Steps that lead to this answer if they are rounded, as 0.17 for 1/6 might."""
     parts = list(_ingredients(answer.step))
     kinds = [{kind} for kind in sorted({part.kind for part in parts})]
-    for chosen, decimals in product([*kinds, {"weight", "v"}], DECIMALS_KEPT_BY_HAND):
+    kinds.append({*calculation.rounded_together})
+    for chosen, decimals in product(kinds, DECIMALS_KEPT_BY_HAND):
         values = {p.id: Fraction(rounded(p.value, decimals)) for p in parts if p.kind in chosen}
         changed = {p.id: values[p.id] for p in parts if values.get(p.id, p.value) != p.value}
-        if changed and answer.typed.fits(Reworking(changed, stages)(answer.step)[0]):
+        if changed and answer.typed.fits(Reworking(changed, calculation.stages)(answer.step)[0]):
             return tuple(changed)
     return ()
 

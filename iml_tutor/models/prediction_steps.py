@@ -61,6 +61,7 @@ def forced_predictions(
             predictions[index],
             decimals,
             row=data_row(table, index, codes, columns, source),
+            title="prediction",
         )
 
     return OnDemand(len(table), step)

@@ -13,7 +13,7 @@ from iml_tutor.core.steps import Calculation, Detail, OnDemand, Step
 from iml_tutor.data.table import Table
 from iml_tutor.methods.importance.calculation import Importance
 from iml_tutor.methods.shapley.calculation import Shapley
-from iml_tutor.methods.shapley.prediction_games import BackgroundGame, PredictionGame
+from iml_tutor.methods.shapley.prediction_games import PredictionGame
 from iml_tutor.models.prediction_steps import data_row
 
 mean_size = Rule(lambda values: mean(np.abs(values)), "mean size({list})")
@@ -22,6 +22,7 @@ mean_size = Rule(lambda values: mean(np.abs(values)), "mean size({list})")
 class AllRows(Calculation):
     method = "all-rows"
     stages = (*Shapley.stages, "mean_abs_phi")
+    bottom_up, rounded_together = Shapley.bottom_up, Shapley.rounded_together
     importance_rule = mean_size
 
     def __init__(
@@ -46,13 +47,8 @@ class AllRows(Calculation):
     @cached_property
     def values(self) -> Array:
         """Shape (rows, players)."""
-        game = self.game
-        if isinstance(game, BackgroundGame):
-            values = game.model.shapley_shortcut(
-                game.background.codes, self.table.codes, game.groups
-            )
-            if values is not None:
-                return values
+        if (values := self.game.shapley_shortcut(self.table.codes)) is not None:
+            return values
         rows, doing = range(len(self.table)), f"Explaining {self.table.size}"
         return np.array(each_quietly(lambda row: self.one(row).values, rows, doing))
 

@@ -10,7 +10,7 @@ from iml_tutor.core.steps import Step, made
 from iml_tutor.marking.mistake import Mistake
 from iml_tutor.methods.sampling.calculation import SampledShapley
 from iml_tutor.methods.shapley.calculation import Shapley
-from iml_tutor.methods.shapley.games import Game, StatedGame
+from iml_tutor.methods.shapley.games import Game
 from iml_tutor.methods.shapley.mistakes import built_on, mistakes_to_pass_on
 from iml_tutor.methods.shapley.orderings import Ordering
 
@@ -32,7 +32,7 @@ class OtherMean(SampledShapley):
 def mistakes(estimate: SampledShapley) -> Iterator[Mistake]:
     yield from _with_the_mean(estimate)
     yield from _with_the_error(estimate)
-    if isinstance(estimate.game, StatedGame):  # another game may have too many worths to list
+    if estimate.game.lists_its_worths:
         for mistake in mistakes_to_pass_on(estimate):
             if mistake.name in WITH_CONTRIBUTIONS:
                 yield built_on(mistake, partial(_in_each_ordering, estimate))

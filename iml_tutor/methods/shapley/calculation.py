@@ -45,6 +45,8 @@ class Shapley(Calculation):
         *("start", "samples", "leaf", "share", "walk", "prediction", "v"),
         *("players", "before", "after", "weight", "delta", "weighted", "phi", "total"),
     )
+    bottom_up = ("walk",)
+    rounded_together = ("weight", "v")
     weight_rule = Rule(lambda counts: shapley_weight(*map(int, counts)), "{0}! × {1}! / {2}!")
     contribution_rule = difference
 

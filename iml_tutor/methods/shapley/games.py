@@ -39,6 +39,8 @@ class Game(ABC):
     """Which game this is. The same model gives different values in different games."""
     method = "shapley"
     precision = Model.precision
+    lists_its_worths = True
+    """Whether they are few enough that `worths` may be asked for."""
 
     def __init__(self, players: Sequence[str]) -> None:
         self.players = tuple(players)
@@ -86,7 +88,8 @@ class Game(ABC):
         if coalition not in self._steps:
             meaning, rule, inputs = self.origin(coalition)
             name, value = step_id("v", *self.names(coalition)), self.worth_of(coalition)
-            self._steps[coalition] = Step(name, meaning, value, self.decimals, rule, inputs)
+            step = Step(name, meaning, value, self.decimals, rule, inputs, title="worth")
+            self._steps[coalition] = step
         return self._steps[coalition]
 
     @cached_property

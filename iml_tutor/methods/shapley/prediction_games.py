@@ -38,6 +38,10 @@ class PredictionGame(Game):
         values = (self.explained.columns[column].text(self.row[column]) for column in columns)
         return f"{name} = {', '.join(values)}" if len(columns) <= MOST_VALUES_IN_A_LABEL else name
 
+    def shapley_shortcut(self, rows: Array) -> Array | None:
+        """The values of the like game of each of these rows, if they can be had at once."""
+        return None
+
 
 class BackgroundGame(PredictionGame):
     """An absent player takes its value from each background row in turn. Nothing is retrained."""
@@ -53,6 +57,9 @@ class BackgroundGame(PredictionGame):
     @cached_property
     def worths(self) -> Array:
         return self.model.coalition_means(self.background.codes, self.row, self.groups)
+
+    def shapley_shortcut(self, rows: Array) -> Array | None:
+        return self.model.shapley_shortcut(self.background.codes, rows, self.groups)
 
     def origin(self, coalition: int) -> tuple[str, Rule | None, Sequence[Step]]:
         meaning = f"the mean prediction over {self._rows}"
@@ -81,6 +88,8 @@ class BackgroundGame(PredictionGame):
 
 class UnlistedGame(BackgroundGame):
     """The same game for estimates: a worth is worked out only when it is wanted."""
+
+    lists_its_worths = False
 
     @cached_property
     def _known(self) -> dict[int, float]:

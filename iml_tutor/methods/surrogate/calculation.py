@@ -164,8 +164,8 @@ class LocalSurrogate(Calculation):
             f"the weight of sample {sample + 1}: 1 at the explained row, and less further away"
         )
         distance = self.distance(sample)
-        inputs, rule = [distance, width], self.closeness_rule
-        return made(f"closeness({sample + 1})", meaning, rule, inputs, 3, row=distance.row)
+        name, inputs = f"closeness({sample + 1})", [distance, width]
+        return made(name, meaning, self.closeness_rule, inputs, 3, row=distance.row, title="weight")
 
     def _worked_from_weights(self, part: Step, term: int, sample: int) -> Step:
         """The part, with a say that opens: a learner's own weights then reach the slopes."""

@@ -9,7 +9,6 @@ from iml_tutor.render.blocks.listing import Head, Listing
 from iml_tutor.render.blocks.text import Heading, Paragraph, faint, number
 from iml_tutor.render.cells import Block, Cell, CellOrText
 
-TITLES = {"ice": "prediction", "v": "worth", "cell": "value", "closeness": "weight"}
 LONGEST_LEGEND = 2000  # a longer one is a table, whose lines are made on demand
 
 
@@ -44,7 +43,7 @@ def steps_listing(inputs: Sequence[Step]) -> Block:
     """A run of like steps, as a table that also shows what each is made of."""
     first = inputs[0]
     parts = first.inputs if first.rule and not first.rule.takes_many else []
-    titles = [TITLES.get(step.kind, step.kind) for step in [*parts, first]]
+    titles = [step.title or step.kind for step in [*parts, first]]
     if len(parts) == 2 and titles[0] == titles[1]:
         titles[:2] = f"{titles[0]} after", f"{titles[0]} before"
 

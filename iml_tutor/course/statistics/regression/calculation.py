@@ -87,7 +87,8 @@ class Regression(Calculation):
         design = self.design if table is self.table else self._explained_design
         name, value = self._of_row("cell", table, row, term), design[row, term]
         meaning = f"the value of {self.names[term]} in this row"
-        return Step(name, meaning, value, decimals_for([value]), row=data_row(table, row))
+        shown = data_row(table, row)
+        return Step(name, meaning, value, decimals_for([value]), row=shown, title="value")
 
     @cached_property
     def _explained_design(self) -> Array:

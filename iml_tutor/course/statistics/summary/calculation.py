@@ -64,6 +64,7 @@ class Summary(Calculation):
             values[row],
             self._decimals[name],
             row=data_row(self.table, row),
+            title="value",
         )
 
     def statistic(self, kind: str, name: str, conditions: Sequence[Term] = ()) -> Step:
