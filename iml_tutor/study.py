@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from iml_tutor.core.errors import TutorError, at, choose, find
+from iml_tutor.core.errors import TutorError, choose, find
 from iml_tutor.core.limits import refuse_bad_seed
 from iml_tutor.core.notation import Array
 from iml_tutor.core.progress import announce
@@ -29,17 +29,17 @@ from iml_tutor.core.shared_options import (
 )
 from iml_tutor.data.bikes import bikes, day_index
 from iml_tutor.data.dataset import Dataset
-from iml_tutor.data.identifiers import is_row_id, why_unlearnable
 from iml_tutor.data.table import Table
 from iml_tutor.models.builtin_names import MODELS
 from iml_tutor.models.fast.batched import WholeNumbers
+from iml_tutor.models.feature_choice import FeatureChoice
 from iml_tutor.models.model import Model
 from iml_tutor.models.scale import refuse_another_scale
+from iml_tutor.models.task import for_the_task
 from iml_tutor.models.user_model import UserModel
 
 MOST_BACKGROUND_ROWS_BY_DEFAULT = 1000
 FEWEST_ROWS = 2
-ROWS_THAT_SHOW_TWO_CLASSES = 10
 
 _training = threading.Lock()  # two threads that want one model must not both train it
 
@@ -82,91 +82,12 @@ class Study:
             )
 
     @cached_property
-    def left_out(self) -> dict[str, str]:
-        """The columns that are no features although nobody said so, each with the reason."""
-        table, reasons = self.data.table, {}
-        if self.features is not None or not self.data.is_own:
-            return {}
-        offered = [n for n in [*table.names, *self.data.faults] if n not in self._excluded]
-        if wanted := self._models_own_names:
-            return {name: "not an input of the model" for name in offered if name not in wanted}
-        if self.user_model and self.user_model.array_width in (None, len(offered)):
-            return {}  # it may read any column
-        for column, codes in zip(table.columns, table.codes.T, strict=True):
-            if is_row_id(column, codes):
-                reasons[column.name] = "a row's id"
-            elif not self.user_model and (reason := why_unlearnable(column, codes)):
-                reasons[column.name] = reason
-        return {name: reason for name, reason in reasons.items() if name in offered}
-
-    @cached_property
-    def _excluded(self) -> set[str]:
-        table = self.data.table
-        names = [*table.names, *self.data.faults, *[table.target_name] * (table.target is not None)]
-        return {choose(name, names, "column") for name in self.exclude}
-
-    @cached_property
-    def _models_own_names(self) -> list[str] | None:
-        if not (self.user_model and self.user_model.names):
-            return None
-        with at("The table lacks an input of the model"):
-            return list(map(self._column_named, self.user_model.names))
-
-    def _column_named(self, name: str) -> str:
-        table = self.data.table
-        if table.target is not None and name.casefold() == table.target_name.casefold():
-            raise TutorError(f"{name} is the target, so it cannot be a feature too.")
-        return choose(name, [*table.names, *self.data.faults], "feature")
+    def feature_choice(self) -> FeatureChoice:
+        return FeatureChoice(self.data, self.user_model, self.features, self.exclude)
 
     @cached_property
     def table(self) -> Table:
-        table, faults = self.data.table, self.data.faults
-        names = [name for name in [*table.names, *faults] if name not in self.left_out]
-        if self.features is not None:
-            names = list(map(self._column_named, self.features))
-        names = [name for name in names if name not in self._excluded]
-        if own := self._models_own_names:
-            if needed := [name for name in own if name in self._excluded]:
-                raise TutorError(f"The model was fitted on {needed[0]}, so it cannot be excluded.")
-            if self.features is not None and set(names) != set(own):
-                raise TutorError(
-                    f"A fitted model takes the columns that it knows. Drop {FEATURES}."
-                )
-            names = own
-        if not names and (reasons := [f"{n} ({why})" for n, why in self.left_out.items()]):
-            raise TutorError(
-                f"No feature is left but {', '.join(reasons)}. Name some with {FEATURES}."
-            )
-        if not names or len(set(names)) < len(names):
-            raise TutorError(f"Name at least one feature with {FEATURES}, and each one once.")
-        if faulty := [name for name in names if name in faults]:
-            raise TutorError(faults[faulty[0]])
-        if tuple(names) != table.names:
-            table = table.with_columns(list(map(table.names.index, names)))
-        return self._for_the_task(table)
-
-    def _for_the_task(self, table: Table) -> Table:
-        asked = self.task and choose(self.task, ["regression", "classification"], "task")
-        if self.user_model and self.user_model.knows_its_task:
-            if asked and (asked == "classification") != bool(self.user_model.classes):
-                raise TutorError(f"The model was not fitted for {asked}. Drop {TASK}.")
-            if self.user_model.classes:
-                return self.user_model.with_its_classes(table)
-            asked = "regression"
-        elif self.user_model and not (self.user_model.is_function or asked or table.classes):
-            asked = "regression"  # a bare booster's output need be no probability
-        if asked == "regression" and table.classes:
-            raise TutorError(f"{table.target_name} holds words, and regression needs numbers.")
-        if table.target is None:
-            return replace(table, classes=("0", "1")) if asked == "classification" else table
-        values = np.unique(table.target[~np.isnan(table.target)]).tolist()
-        is_long = len(table) >= ROWS_THAT_SHOW_TWO_CLASSES
-        has_two = values == [0, 1] or (is_long and values in ([-1, 1], [1, 2]))
-        is_about_classes = asked == "classification" if asked else has_two
-        table = table.with_classes() if is_about_classes else table
-        if len(table.classes) == 1:
-            raise TutorError(f"{table.target_name} has one class only: {table.classes[0]}.")
-        return table
+        return for_the_task(self.feature_choice.table, self.task, self.user_model)
 
     def explained_class(self) -> int | None:
         """The one whose probability is explained. Unasked, the later of two: 1, yes, true."""

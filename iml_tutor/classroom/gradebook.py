@@ -5,8 +5,9 @@ from collections import Counter, defaultdict
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from iml_tutor.classroom.each_student import for_each_student
 from iml_tutor.classroom.grading import Graded, graded
-from iml_tutor.classroom.key import KEY_FILE, Paper, Task, for_each_student, read_key
+from iml_tutor.classroom.key import KEY_FILE, Paper, Task, read_key
 from iml_tutor.classroom.records import FIRST_COLUMNS, Records
 from iml_tutor.classroom.submissions import ABOUT, Pile, Trouble
 from iml_tutor.classroom.worksheets import heading, statement

@@ -1,29 +1,23 @@
 """The teacher's copy of every problem: all that grading needs, whatever later releases draw."""
 
 import hashlib
-import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from iml_tutor.classroom.roster import Student
 from iml_tutor.core.errors import TutorError, at, choose
-from iml_tutor.core.progress import tracked
 from iml_tutor.core.texts import read_bytes
 from iml_tutor.exercises.problem import Problem, read_problem
 from iml_tutor.exercises.topics import TOPICS
 from iml_tutor.exercises.variants import variant
 
-T = TypeVar("T")
-R = TypeVar("R")
-
 VERSION = 1
 KEY_FILE = Path("teacher", "key.json")
 LARGEST_KEY = 100_000_000
-STUDENTS_WORTH_MORE_CORES = 60
 
 
 class Task(BaseModel):
@@ -93,18 +87,3 @@ def read_key(folder: Path) -> AnswerKey:
     if key.format > VERSION:
         raise TutorError(f"{folder} was made by a newer iml-tutor. Upgrade to grade it.")
     return key
-
-
-def for_each_student(work: Callable[[T], R], jobs: Sequence[T], doing: str) -> Iterator[R]:
-    """Exact fractions are Python's work, so a large class takes one process a core."""
-    if len(jobs) < STUDENTS_WORTH_MORE_CORES:
-        yield from tracked(map(work, jobs), len(jobs), doing)
-        return
-    from joblib import Parallel, delayed
-
-    results = Parallel(n_jobs=-1, return_as="generator")(map(delayed(work), jobs))
-    try:
-        yield from tracked(results, len(jobs), doing)
-    finally:
-        with warnings.catch_warnings(action="ignore"):  # of the jobs that a refusal leaves undone
-            results.close()

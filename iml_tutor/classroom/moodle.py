@@ -12,7 +12,8 @@ from html import escape
 from pathlib import Path
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from iml_tutor.classroom.key import Task, drawn_paper, for_each_student
+from iml_tutor.classroom.each_student import for_each_student
+from iml_tutor.classroom.key import Task, drawn_paper
 from iml_tutor.classroom.roster import Student
 from iml_tutor.classroom.worksheets import insist_on_a_folder, statement
 from iml_tutor.core.notation import Number, counted, plain, rounded

@@ -9,13 +9,13 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from iml_tutor.classroom.each_student import for_each_student
 from iml_tutor.classroom.key import (
     KEY_FILE,
     AnswerKey,
     Paper,
     Task,
     drawn_paper,
-    for_each_student,
     read_key,
 )
 from iml_tutor.classroom.roster import Student

@@ -50,7 +50,9 @@ def about_data(study: Study) -> dict[str, str]:
         "categories": [column.name for column in table.columns if column.categories],
         "dates": [column.name for column in table.columns if column.is_date],
         "gaps in": gaps,
-        "left out": [f"{name} ({reason})" for name, reason in study.left_out.items()],
+        "left out": [
+            f"{name} ({reason})" for name, reason in study.feature_choice.left_out.items()
+        ],
     }
     parts = [f"{data.name}: {table.size}, {counted(len(table.columns), 'feature')}"]
     parts += [f"{title}: {some_of(names)}" for title, names in lists.items() if names]

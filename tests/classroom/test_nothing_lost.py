@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from iml_tutor.classroom import key
+from iml_tutor.classroom import each_student
 from iml_tutor.classroom.key import read_key
 from iml_tutor.classroom.submissions import Pile
 from tests.classroom.test_class import gradebook, rightly
@@ -242,7 +242,7 @@ def test_a_worksheet_only_gains_students_unless_forced(draw):
 
 
 def test_a_large_class_gets_on_all_cores_what_it_gets_on_one(tutor, monkeypatch):
-    count = key.STUDENTS_WORTH_MORE_CORES
+    count = each_student.STUDENTS_WORTH_MORE_CORES
 
     def taught_in(folder):
         Path(folder).mkdir()
@@ -258,5 +258,5 @@ def test_a_large_class_gets_on_all_cores_what_it_gets_on_one(tutor, monkeypatch)
             return everything_in(Path())
 
     on_all_cores = taught_in("all")
-    monkeypatch.setattr(key, "STUDENTS_WORTH_MORE_CORES", count + 1)
+    monkeypatch.setattr(each_student, "STUDENTS_WORTH_MORE_CORES", count + 1)
     assert on_all_cores == taught_in("one")

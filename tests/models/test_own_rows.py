@@ -288,7 +288,7 @@ def test_ticket_numbers_are_left_out_of_a_built_in_model(tutor_json):
 def test_distinct_numbers_are_an_id_only_under_an_ids_name(name, is_id):
     data = TRIPS.assign(**{name: RANDOM.permutation(80) * 37 + 5000, "store_id": np.arange(80) % 4})
     study = iml_tutor.pdp(data, "tree", "age", target=PRICE).study
-    assert list(study.left_out) == [name] * is_id
+    assert list(study.feature_choice.left_out) == [name] * is_id
 
 
 def test_a_slip_among_distinct_numbers_is_still_an_error(tutor, tmp_path):
