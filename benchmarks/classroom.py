@@ -7,7 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.timing import Row, duration, timed_process
-from iml_tutor.classroom.key import read_key
+from iml_tutor.classroom.answer_key import read_key
 
 TUTOR = [sys.executable, "-m", "iml_tutor"]
 

@@ -31,7 +31,7 @@ def test_outside_the_folders_a_method_is_known_only_by_the_registry_and_its_opti
         if path.parts[1] != "methods" or len(path.parts) == 3
         for name in imports_in(tree)
         if re.match(
-            r"iml_tutor\.methods\.(?!registry\.|parts\.|pandas_values\.|\w+\.options\.)", name
+            r"iml_tutor\.methods\.(?!registry\.|contract\.|pandas_values\.|\w+\.options\.)", name
         )
     ]
     assert strays == []

@@ -40,9 +40,9 @@ def result_of(command: str, arguments: Mapping[str, Any], **choice: bool) -> Res
     if own.get("row") is not None:
         own["row"] = _row_number(data, own["row"])
     options = (option for method in methods_of(command) for option in method.command.all_options)
-    method, values = method_asked_for(command, validated(own, options))
-    calculation = method.explain(study, **values)
-    return Result(calculation, views_of(calculation).values(calculation, data.index), study)
+    method, settings = method_asked_for(command, validated(own, options))
+    calculation = method.explain(study, **settings)
+    return Result(calculation, views_of(calculation).as_pandas(calculation, data.index), study)
 
 
 def _row_number(data: pd.DataFrame, row: object) -> str:

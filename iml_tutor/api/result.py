@@ -8,14 +8,14 @@ import pandas as pd
 
 from iml_tutor.core.errors import choose
 from iml_tutor.core.steps import Calculation, Detail, Step
-from iml_tutor.methods.parts import Views
+from iml_tutor.methods.contract import Views
 from iml_tutor.methods.registry import library_check, views_of
 from iml_tutor.reference.check import Check
-from iml_tutor.render.amounts import KEPT, refuse_long_list, refuse_long_solution
 from iml_tutor.render.blocks.opened import opened
 from iml_tutor.render.blocks.text import Advice, Facts, Heading
 from iml_tutor.render.cells import Block, Room, laid_out, plain_text, printable
 from iml_tutor.render.export.as_html import html, stylesheet
+from iml_tutor.render.working_size import KEPT, refuse_long_list, refuse_long_solution
 from iml_tutor.study import Study
 
 MOST_INPUTS_SHOWN = 1000
@@ -149,7 +149,7 @@ class Result:
         ['v()', 'v(a)', 'v(b)', 'v(a,b)']
         """
         detail = _known(detail)
-        refuse_long_list(self._views.amount(self.calculation, detail), KEPT)
+        refuse_long_list(self._views.working_size(self.calculation, detail), KEPT)
         return list(self.calculation.steps(detail))
 
     def check(self) -> Check:
@@ -251,7 +251,7 @@ class Result:
         True
         """
         detail = _known(detail or self.calculation.usual_detail)
-        refuse_long_solution(self._views.amount(self.calculation, detail), detail, KEPT)
+        refuse_long_solution(self._views.working_size(self.calculation, detail), detail, KEPT)
         title, facts = self._views.heading(self.calculation, self.study)
         working = [
             block

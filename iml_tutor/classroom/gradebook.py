@@ -5,12 +5,12 @@ from collections import Counter, defaultdict
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from iml_tutor.classroom.answer_key import KEY_FILE, Paper, Task, read_key
 from iml_tutor.classroom.each_student import for_each_student
-from iml_tutor.classroom.grading import Graded, graded
-from iml_tutor.classroom.key import KEY_FILE, Paper, Task, read_key
-from iml_tutor.classroom.records import FIRST_COLUMNS, Records
-from iml_tutor.classroom.submissions import ABOUT, Pile, Trouble
-from iml_tutor.classroom.worksheets import heading, statement
+from iml_tutor.classroom.grade_files import FIRST_COLUMNS, GradeFiles
+from iml_tutor.classroom.grading import GradedStep, graded
+from iml_tutor.classroom.submissions import ABOUT, Submissions, Trouble
+from iml_tutor.classroom.worksheets import heading, task_statement
 from iml_tutor.core.notation import counted
 from iml_tutor.course.catalogue import Course
 from iml_tutor.exercises.topics import lesson_that_mends
@@ -49,18 +49,20 @@ class GradedPaper(NamedTuple):
 
 
 def grade_class(
-    folder: Path, submissions: Path, gradebook: Path, *, force: bool = False
+    folder: Path, returned_files: Path, gradebook: Path, *, force: bool = False
 ) -> list[Block]:
     """Writes everything or nothing, and returns the teacher's summary."""
     key = read_key(folder)
-    records = Records(gradebook, key, force=force)
-    pile, lessons = Pile(key), _lesson_titles()
-    pile.add(submissions)
-    returned = [[pile.answers_to(paper, task) for task in paper.tasks] for paper in key.papers]
+    files = GradeFiles(gradebook, key, force=force)
+    submissions, lessons = Submissions(key), _lesson_titles()
+    submissions.add(returned_files)
+    returned = [
+        [submissions.answers_to(paper, task) for task in paper.tasks] for paper in key.papers
+    ]
     jobs = [(paper, answers, lessons) for paper, answers in zip(key.papers, returned, strict=True)]
-    inputs = [folder / KEY_FILE, *pile.sources]
+    inputs = [folder / KEY_FILE, *submissions.sources]
     answered = {paper.student.id: list(map(_has_answers, answers)) for paper, answers, _ in jobs}
-    records.insist_on_no_loss(inputs, answered)
+    files.insist_on_no_loss(inputs, answered)
     outcomes = list(for_each_student(_graded_paper, jobs, "Grading"))
 
     rows = [[*FIRST_COLUMNS, *(task.topic for task in key.papers[0].tasks), "notes"]]
@@ -69,11 +71,11 @@ def grade_class(
             t.file for t, each in zip(paper.tasks, answers, strict=True) if each == "missing"
         ]:
             what = "everything" if len(missing) == len(answers) else ", ".join(missing)
-            pile.troubles.append(Trouble("missing", paper.student.title, what))
-        pile.troubles += (
+            submissions.troubles.append(Trouble("missing", paper.student.title, what))
+        submissions.troubles += (
             Trouble("illegible", paper.student.title, step) for step in outcome.illegible
         )
-        notes = dict.fromkeys(t.kind for t in pile.troubles if t.name == paper.student.title)
+        notes = dict.fromkeys(t.kind for t in submissions.troubles if t.name == paper.student.title)
         figures = [sum(outcome.points), _most_points(paper), *outcome.points]
         rows.append([*map(_as_text, paper.student), *map(str, figures), ", ".join(notes)])
 
@@ -82,13 +84,13 @@ def grade_class(
         "Class": f"{counted(len(outcomes), 'student')}; mean {mean:.1f} of {rows[1][3]} points",
         "Gradebook": str(gradebook),
     }
-    if records.has_pages:
-        facts["Feedback"] = f"{records.feedback}, one page a student"
-        facts["This summary"] = str(records.overview)
-    summary = [Facts(facts), *_commonest(outcomes), *_troubles(pile.troubles)]
+    if files.has_pages:
+        facts["Feedback"] = f"{files.feedback}, one page a student"
+        facts["This summary"] = str(files.overview)
+    summary = [Facts(facts), *_commonest(outcomes), *_troubles(submissions.troubles)]
     overview = page("The class's results", [Heading("The class's results", top=True), *summary])
-    records.insist_on_no_loss(inputs, answered)  # again, as grading may have taken minutes
-    records.write(rows, [outcome.feedback for outcome in outcomes], overview)
+    files.insist_on_no_loss(inputs, answered)  # again, as grading may have taken minutes
+    files.write(rows, [outcome.feedback for outcome in outcomes], overview)
     return summary
 
 
@@ -114,7 +116,7 @@ def _lesson_titles() -> dict[str, str]:
 
 def _graded_paper(job: tuple[Paper, list[Answers], dict[str, str]]) -> GradedPaper:
     paper, returned, lessons = job
-    points, mistakes, illegible, parts = [], set(), [], []
+    points, mistakes, illegible, sections = [], set(), [], []
     for task, answers in zip(paper.tasks, returned, strict=True):
         steps = graded(task, {} if isinstance(answers, str) else answers)
         points.append(sum(step.point for step in steps))
@@ -124,13 +126,15 @@ def _graded_paper(job: tuple[Paper, list[Answers], dict[str, str]]) -> GradedPap
                 name = step.mark.diagnosis.mistakes[0].name
                 mistakes.add((name, lessons[lesson_that_mends(name, task.topic)]))
         why = [Paragraph(Cell(WHY_NO_ANSWERS[answers], "bad"))] if isinstance(answers, str) else []
-        parts.append(Box("part", heading(task), *why, *_feedback(task, steps, lessons)))
+        sections.append(Box("part", heading(task), *why, *_feedback(task, steps, lessons)))
     title = f"Feedback for {paper.student.title}: {sum(points)} of {_most_points(paper)} points"
-    return GradedPaper(points, mistakes, illegible, page(title, [Heading(title, top=True), *parts]))
+    return GradedPaper(
+        points, mistakes, illegible, page(title, [Heading(title, top=True), *sections])
+    )
 
 
-def _feedback(task: Task, steps: list[Graded], lessons: dict[str, str]) -> list[Block]:
-    def row(each: Graded) -> list[CellOrText]:
+def _feedback(task: Task, steps: list[GradedStep], lessons: dict[str, str]) -> list[Block]:
+    def row(each: GradedStep) -> list[CellOrText]:
         return [
             Cell(each.step.id, "code"),
             shortened(each.mark.typed.text, 24) if each.mark else "",
@@ -142,7 +146,7 @@ def _feedback(task: Task, steps: list[Graded], lessons: dict[str, str]) -> list[
 
     heads = [Head("step", left=True), Head("yours"), Head("", left=True), Head("true value")]
     listing = Listing.of([*heads, "points", Head("", left=True)], list(map(row, steps)))
-    blocks: list[Block] = [*statement(task), listing]
+    blocks: list[Block] = [*task_statement(task), listing]
     lost = next((each for each in steps if not each.point), None)
     if lost:
         lesson = practice_topic(task.topic).lesson

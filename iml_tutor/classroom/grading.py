@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from iml_tutor.classroom.key import Task
+from iml_tutor.classroom.answer_key import Task
 from iml_tutor.core.errors import TutorError
 from iml_tutor.core.steps import Step
 from iml_tutor.marking.typed import read_number
@@ -15,7 +15,7 @@ from iml_tutor.methods.registry import known_mistakes
 BLANK = "left blank"
 
 
-class Graded(NamedTuple):
+class GradedStep(NamedTuple):
     step: Step
     point: bool
     note: str
@@ -26,7 +26,7 @@ class Graded(NamedTuple):
         return self.mark is None and self.note != BLANK
 
 
-def graded(task: Task, answers: Mapping[str, Any]) -> list[Graded]:
+def graded(task: Task, answers: Mapping[str, Any]) -> list[GradedStep]:
     """Steps that were not asked count for nothing, or they could make any result "carried"."""
     calculation, typed = task.problem.calculation, dict[str, list[Any]]()
     for key, entry in answers.items():
@@ -45,9 +45,9 @@ def graded(task: Task, answers: Mapping[str, Any]) -> list[Graded]:
     marked = mark(calculation, readable, known_mistakes).marks if readable else []
     marks = {each.step.id: each for each in marked}
     return [
-        Graded(calculation[i], *_credit(marks[i], marks), marks[i])
+        GradedStep(calculation[i], *_credit(marks[i], marks), marks[i])
         if i in marks
-        else Graded(calculation[i], False, notes[i])
+        else GradedStep(calculation[i], False, notes[i])
         for i in task.asked
     ]
 

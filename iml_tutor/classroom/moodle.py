@@ -12,10 +12,10 @@ from html import escape
 from pathlib import Path
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+from iml_tutor.classroom.answer_key import Task, drawn_paper
 from iml_tutor.classroom.each_student import for_each_student
-from iml_tutor.classroom.key import Task, drawn_paper
 from iml_tutor.classroom.roster import Student
-from iml_tutor.classroom.worksheets import insist_on_a_folder, statement
+from iml_tutor.classroom.worksheets import insist_on_a_folder, task_statement
 from iml_tutor.core.notation import Number, counted, plain, rounded
 from iml_tutor.core.replacing import OutputFormat, insist_on_suffix, reserve, seal_of, sealed
 from iml_tutor.core.saving import all_or_none, is_stream
@@ -99,7 +99,7 @@ def _question(task: Task, decimals: int) -> Element:
     _add_text(
         question,
         "questiontext",
-        html(statement(task)) + how + "".join(gaps),
+        html(task_statement(task)) + how + "".join(gaps),
         format="html",
     )
     _add_text(question, "generalfeedback", html(written_solution(calculation)), format="html")

@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO, Any, NamedTuple
 
-from iml_tutor.classroom.key import AnswerKey, Paper, Task
+from iml_tutor.classroom.answer_key import AnswerKey, Paper, Task
 from iml_tutor.classroom.zips import UnreadableError, open_zip, unpacked
 from iml_tutor.core.errors import TutorError, folded
 from iml_tutor.core.texts import as_typed
@@ -30,18 +30,18 @@ class Trouble(NamedTuple):
     detail: str
 
 
-class Returned(NamedTuple):
+class ReturnedFile(NamedTuple):
     name: str
     answers: dict[str, Any]
 
 
 @dataclass
-class Pile:
+class Submissions:
     """Sorts the files by the teacher's copies that they answer."""
 
     key: AnswerKey
     troubles: list[Trouble] = field(default_factory=list)
-    by_code: dict[str, list[Returned]] = field(default_factory=lambda: defaultdict(list))
+    by_code: dict[str, list[ReturnedFile]] = field(default_factory=lambda: defaultdict(list))
     sources: list[Path] = field(default_factory=list)
     """The files on disk in which answers were found."""
     _matches: int = 0
@@ -132,7 +132,9 @@ class Pile:
         elif any(entries.get(part) != value for part, value in task.entries.items()):
             self.troubles.append(Trouble("altered", paper.student.title, PurePosixPath(name).name))
         answers = entries.get("answers", entries)
-        self.by_code[task.code].append(Returned(name, answers if isinstance(answers, dict) else {}))
+        self.by_code[task.code].append(
+            ReturnedFile(name, answers if isinstance(answers, dict) else {})
+        )
 
     def _task_of(self, name: str, entries: dict[str, Any]) -> tuple[Paper, Task] | None:
         if "code" in entries:

@@ -9,8 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from iml_tutor.classroom.each_student import for_each_student
-from iml_tutor.classroom.key import (
+from iml_tutor.classroom.answer_key import (
     KEY_FILE,
     AnswerKey,
     Paper,
@@ -18,6 +17,7 @@ from iml_tutor.classroom.key import (
     drawn_paper,
     read_key,
 )
+from iml_tutor.classroom.each_student import for_each_student
 from iml_tutor.classroom.roster import Student
 from iml_tutor.core.errors import TutorError
 from iml_tutor.core.replacing import in_the_way, insist_on_suffix, text_at
@@ -46,7 +46,7 @@ def write_worksheets(
     """Without `force`, an earlier worksheet only gains students: its sheets may be handed out."""
     insist_on_a_folder(folder, force=force)
     earlier = _earlier_key(folder)
-    old = {path for paper in (earlier.papers if earlier else []) for path in _places(paper)}
+    old = {path for paper in (earlier.papers if earlier else []) for path in _paths(paper)}
     with refused(folder):
         if not force and folder.exists() and any(folder.iterdir()):
             if not earlier:
@@ -100,7 +100,7 @@ def _is_part_of(
     )
 
 
-def _places(paper: Paper) -> list[Path]:
+def _paths(paper: Paper) -> list[Path]:
     """Of the problem files, the sheet and the solutions."""
     own = Path("students", paper.student.folder)
     solutions = Path("teacher", "solutions", f"{paper.student.folder}.html")
@@ -112,7 +112,7 @@ def _files_for(
 ) -> tuple[Paper, dict[Path, str]]:
     paper = drawn_paper(student, topics, level, seed)
     problems = [problem_file(task, student) for task in paper.tasks]
-    files = dict(zip(_places(paper), [*problems, _sheet(paper), _solutions(paper)], strict=True))
+    files = dict(zip(_paths(paper), [*problems, _sheet(paper), _solutions(paper)], strict=True))
     return Paper.model_validate(paper.model_dump()), files  # a copy without its solved problems
 
 
@@ -140,16 +140,16 @@ def _toml(table: Mapping[str, Any], path: str = "") -> list[str]:
         return name if re.fullmatch("[a-z]+", name) else json.dumps(name)
 
     inner = {name: value for name, value in table.items() if isinstance(value, dict)}
-    plain = {name: value for name, value in table.items() if name not in inner}
+    flat = {name: value for name, value in table.items() if name not in inner}
     lines = [
-        f"{key(name)} = {json.dumps(value, ensure_ascii=False)}" for name, value in plain.items()
+        f"{key(name)} = {json.dumps(value, ensure_ascii=False)}" for name, value in flat.items()
     ]
     for name, value in inner.items():
         lines += ["", f"[{path}{name}]", *_toml(value, f"{path}{name}.")]
     return lines
 
 
-def statement(task: Task) -> list[Block]:
+def task_statement(task: Task) -> list[Block]:
     return [*brief_statement(task.problem), Paragraph(faint(task.story))]
 
 
@@ -157,7 +157,7 @@ def heading(task: Task) -> Heading:
     return Heading(f"{task.file.partition('-')[0]}. {topic_title(task.topic)}")
 
 
-def steps_listing(task: Task, *, solved: bool) -> Listing:
+def answers_listing(task: Task, *, solved: bool) -> Listing:
     rows: list[list[CellOrText]] = [
         [Cell(step.id, "code"), step.in_short, number(step, in_full=True) if solved else ""]
         for step in map(task.problem.calculation.__getitem__, task.asked)
@@ -171,8 +171,8 @@ def _sheet(paper: Paper) -> str:
             "question",
             Paragraph(faint(f"{paper.student.title}  ·  {task.file}  ·  one point a step")),
             heading(task),
-            *statement(task),
-            Box("blanks", steps_listing(task, solved=False)),
+            *task_statement(task),
+            Box("blanks", answers_listing(task, solved=False)),
             Box("room", Paragraph(faint(f"Your working. {HOW_TO_ANSWER}"))),
         )
 
@@ -181,14 +181,14 @@ def _sheet(paper: Paper) -> str:
 
 def _solutions(paper: Paper) -> str:
     title = f"Solutions for {paper.student.title}"
-    parts = (
+    sections = (
         Box(
             "part",
             heading(task),
-            *statement(task),
-            steps_listing(task, solved=True),
+            *task_statement(task),
+            answers_listing(task, solved=True),
             *written_solution(task.problem.calculation),
         )
         for task in paper.tasks
     )
-    return page(title, [Heading(title, top=True), *parts])
+    return page(title, [Heading(title, top=True), *sections])

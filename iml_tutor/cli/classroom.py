@@ -29,7 +29,7 @@ from iml_tutor.exercises.topics import BASIC_TOPICS, TOPICS
 )
 @option("--level", metavar="N", type=click.IntRange(1, 3), default=2, help="From 1 to 3.")
 @option("--seed", metavar="N", type=int, help="The same seed gives the same sheets. [default: new]")
-@option("--format", "form", metavar="KIND", default="html", help="html or moodle.")
+@option("--format", "output_format", metavar="KIND", default="html", help="html or moodle.")
 @option("--decimals", metavar="N", type=click.IntRange(1, 6), default=2, help="For Moodle's gaps.")
 @with_destination(metavar="DIR", required=True, help="A new folder.")
 def worksheet(
@@ -38,13 +38,13 @@ def worksheet(
     topics: str,
     level: int,
     seed: int | None,
-    form: str,
+    output_format: str,
     decimals: int,
     path: Path,
     force: bool,
 ) -> int:
     """Write a variant for each student, and the teacher's solutions."""
-    from iml_tutor.classroom.key import chosen_topics
+    from iml_tutor.classroom.answer_key import chosen_topics
     from iml_tutor.classroom.moodle import moodle_xml, write_questions
     from iml_tutor.classroom.roster import numbered_students, read_roster
     from iml_tutor.classroom.worksheets import write_worksheets
@@ -57,7 +57,7 @@ def worksheet(
     chosen, inputs = chosen_topics(listed(topics)), [roster] if roster else []
     facts = {"Variants": f"{len(students)}, at level {level}, of {', '.join(chosen)}"}
     with progress_shown():
-        if choose(form, ["html", "moodle"], "format") == "html":
+        if choose(output_format, ["html", "moodle"], "format") == "html":
             write_worksheets(path, students, chosen, level, seed, inputs, force=force)
             facts["Hand out"] = f"each student's folder in {path / 'students'}"
             facts["Keep"] = f"{path / 'teacher'}: the solutions, the seed, and what grading needs"

@@ -14,7 +14,7 @@ from iml_tutor.cli.course import course
 from iml_tutor.cli.destination import with_destination
 from iml_tutor.cli.launch import open_app
 from iml_tutor.cli.methods import method_commands
-from iml_tutor.cli.terminal import complain, print_blocks, progress_shown, use_stand_ins
+from iml_tutor.cli.terminal import complain, print_blocks, progress_shown, use_ascii_fallbacks
 from iml_tutor.core.errors import TutorError, choose
 from iml_tutor.core.options import options_spelt_for
 from iml_tutor.core.shared_options import BACKGROUND, CHANGES, GROUPS, ROW
@@ -50,7 +50,7 @@ for command in (*method_commands(), course, worksheet, grade, serve, fill):
 
 def run(arguments: Sequence[str]) -> int:
     """Exit status: 0 fine, 1 a wrong answer or a library that disagrees, 2 bad input."""
-    use_stand_ins()
+    use_ascii_fallbacks()
     try:
         with options_spelt_for("command line"):
             return int(tutor.main(arguments, "iml-tutor", standalone_mode=False) or 0)
@@ -120,8 +120,8 @@ def solve(output: "Output", file: Path, by: str | None) -> int:
 
 @tutor.command(short_help="Mark a hand calculation, and find the first wrong step.")
 @argument("file", type=Path, required=False)
-@options.form
-def verify(file: Path | None, form: str) -> int:
+@options.output_format
+def verify(file: Path | None, output_format: str) -> int:
     """Mark the hand calculation in a problem file: the first wrong step, and its cause.
 
     Without a file, the app asks for the problem and the answers.
@@ -131,7 +131,7 @@ def verify(file: Path | None, form: str) -> int:
 
     from iml_tutor.cli import problems
 
-    return problems.verify(file, form)
+    return problems.verify(file, output_format)
 
 
 @tutor.command(short_help="List the example problem files, or copy one out.")

@@ -11,7 +11,7 @@ from iml_tutor.cli import options
 from iml_tutor.cli.terminal import complain, print_blocks, progress_shown, write
 from iml_tutor.core.errors import choose
 from iml_tutor.course.catalogue import Course
-from iml_tutor.course.record import Record, home
+from iml_tutor.course.record import LearnerRecord, home
 
 
 @click.group(short_help="List or lint the lessons, or reset your progress.")
@@ -32,14 +32,14 @@ def _say(*texts: str) -> None:
 
 @course.command("list")
 @options.course
-@options.form
-def list_lessons(folder: Path | None, form: str) -> int:
+@options.output_format
+def list_lessons(folder: Path | None, output_format: str) -> int:
     """List the lessons, with your progress."""
     from iml_tutor.cli.output import Output
     from iml_tutor.course.lesson import parse_lesson
     from iml_tutor.render.blocks.listing import Head, Listing
 
-    output, record = Output(form, None, None, check=False), Record(home())
+    output, record = Output(output_format, None, None, check=False), LearnerRecord(home())
     lessons = [
         {
             "id": lesson.head.id,
@@ -48,13 +48,13 @@ def list_lessons(folder: Path | None, form: str) -> int:
             "pages": len(lesson.pages),
             "questions": len(lesson.questions),
             "right": lesson.score(record),
-            "finished": bool(record.place(lesson.head.id).finished),
+            "finished": bool(record.bookmark(lesson.head.id).finished),
         }
         for lesson in map(parse_lesson, _chosen(folder).lessons())
     ]
     for notice in record.notices:
         complain(notice, "Note")
-    if output.form == "json":
+    if output.output_format == "json":
         write(json.dumps({"lessons": lessons}, indent=1) + "\n")
         return 0
     rows = [
@@ -73,16 +73,16 @@ def list_lessons(folder: Path | None, form: str) -> int:
 @course.command()
 @argument("named", metavar="[DIR]", type=Path, required=False)
 @options.course
-@option("--format", "form", metavar="KIND", default="text", help="text or json.")
-def lint(named: Path | None, folder: Path | None, form: str) -> int:
+@option("--format", "output_format", metavar="KIND", default="text", help="text or json.")
+def lint(named: Path | None, folder: Path | None, output_format: str) -> int:
     """Prove that every block computes, every claim holds, and every question works."""
     from iml_tutor.core.notation import counted
     from iml_tutor.course.lint import lint
 
-    form = choose(form, ["text", "json"], "format")
+    output_format = choose(output_format, ["text", "json"], "format")
     with progress_shown():
         found = lint(_chosen(named or folder))
-    if form == "json":
+    if output_format == "json":
         write(json.dumps(vars(found), indent=1) + "\n")
     else:
         counts = (counted(vars(found)[f"{n}s"], n) for n in ("lesson", "page", "question", "claim"))
@@ -98,10 +98,10 @@ def lint(named: Path | None, folder: Path | None, form: str) -> int:
 @option("--yes", "-y", is_flag=True, help="Do not ask.")
 def reset(yes: bool) -> int:
     """Delete your progress, after asking."""
-    record = Record(home())
+    record = LearnerRecord(home())
     for notice in record.notices:
         complain(notice, "Note")
-    if not (record.answers or record.places):
+    if not (record.answers or record.bookmarks):
         _say("There is no progress to delete.")
         return 0
     if not yes:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from iml_tutor.core.options import options_spelt_for
 from iml_tutor.course.catalogue import Course
-from iml_tutor.course.record import Record, home
+from iml_tutor.course.record import LearnerRecord, home
 
 
 def open_app(tool: str | None = None, folder: Path | None = None, **options: object) -> int:
@@ -16,7 +16,7 @@ def open_app(tool: str | None = None, folder: Path | None = None, **options: obj
     if folder:
         course.lessons()  # a faulty folder is refused here, not in the app
     insist_on_a_terminal()
-    return run_app(Record(home()), course, tool, options)
+    return run_app(LearnerRecord(home()), course, tool, options)
 
 
 def insist_on_a_terminal() -> None:
@@ -26,7 +26,7 @@ def insist_on_a_terminal() -> None:
 
 
 def run_app(
-    record: Record,
+    record: LearnerRecord,
     course: Course,
     tool: str | None = None,
     options: dict[str, object] | None = None,

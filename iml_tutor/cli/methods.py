@@ -23,7 +23,7 @@ def method_commands() -> list[click.Command]:
         return [_command(m.command) for m in METHODS.values() if not m.command.chosen_by]
 
 
-def _command(plain: Command) -> click.Command:
+def _command(main: Command) -> click.Command:
     def run(
         study: "Study",
         output: "Output",
@@ -31,28 +31,28 @@ def _command(plain: Command) -> click.Command:
         force: bool = False,
         **typed: Any,
     ) -> int:
-        method, values = method_asked_for(plain.name, typed)
+        method, settings = method_asked_for(main.name, typed)
         if path and not method.command.saves:
             raise TutorError(f"--output goes with {saving}. Add that, or drop it.")
-        return output.explain(method, study, values, path, force=force)
+        return output.explain(method, study, settings, path, force=force)
 
-    family = [method.command for method in methods_of(plain.name)]
+    family = [method.command for method in methods_of(main.name)]
     callback = options.with_study(options.with_output(run))
     if saving := " or ".join(each.choice for each in family if each.saves):
         callback = with_destination(metavar="FILE.csv", help=f"With {saving}: save the values.")(
             callback
         )
-    callback = options.declared(*_merged(plain, family))(callback)
-    return click.command(plain.name, short_help=plain.summary, help=plain.description)(callback)
+    callback = options.declared(*_merged(main, family))(callback)
+    return click.command(main.name, short_help=main.summary, help=main.description)(callback)
 
 
-def _merged(plain: Command, family: Sequence[Command]) -> list[Option]:
-    """The help of an option that the plain method lacks says which of the others take it."""
+def _merged(main: Command, family: Sequence[Command]) -> list[Option]:
+    """The help of an option that the main method lacks says which of the others take it."""
     merged = {
         o.name: o
-        for each in [plain, *family]
+        for each in [main, *family]
         for o in each.all_options
-        if o in plain.options or o not in each.options
+        if o in main.options or o not in each.options
     }
     helps: dict[str, list[str]] = {}
     for each in family:

@@ -23,7 +23,9 @@ Callback = Callable[..., int]
 
 course = option("--course", "folder", metavar="DIR", type=Path, help="A folder of other lessons.")
 no_check = option("--no-check", is_flag=True, help="Skip the check against the library.")
-form = option("--format", "form", metavar="KIND", default="text", help="text, json or markdown.")
+output_format = option(
+    "--format", "output_format", metavar="KIND", default="text", help="text, json or markdown."
+)
 
 
 def declared(*options: Option) -> Callable[[Callback], Callback]:
@@ -62,7 +64,7 @@ def with_study(command: Callback) -> Callback:
     @declared(*options)
     @wraps(command)
     def run(**typed: Any) -> int:
-        from iml_tutor.cli.opening import open_study
+        from iml_tutor.cli.study_opening import open_study
 
         values = {o.name: o.default if (v := typed.pop(o.name)) is None else v for o in options}
         return command(study=open_study(**values), **typed)
@@ -85,13 +87,13 @@ def with_output(command: Callback) -> Callback:
         help='Print only what one number, such as "phi(temp)", is made from.',
     )
     @no_check
-    @form
+    @output_format
     @wraps(command)
     def run(
-        steps: str | None, step_id: str | None, no_check: bool, form: str, **others: Any
+        steps: str | None, step_id: str | None, no_check: bool, output_format: str, **others: Any
     ) -> int:
         from iml_tutor.cli.output import Output
 
-        return command(output=Output(form, steps, step_id, check=not no_check), **others)
+        return command(output=Output(output_format, steps, step_id, check=not no_check), **others)
 
     return run

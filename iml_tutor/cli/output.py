@@ -11,13 +11,13 @@ from iml_tutor.core.replacing import reserve
 from iml_tutor.core.steps import Calculation, Detail
 from iml_tutor.methods.registry import Method, library_check, views_of
 from iml_tutor.reference.check import Check
-from iml_tutor.render.amounts import PRINTED, refuse_long_list, refuse_long_solution
 from iml_tutor.render.blocks.opened import opened
 from iml_tutor.render.blocks.text import Facts, Heading
 from iml_tutor.render.cells import Block
 from iml_tutor.render.comparison import comparison
 from iml_tutor.render.export.as_json import results_json
 from iml_tutor.render.export.as_markdown import markdown
+from iml_tutor.render.working_size import PRINTED, refuse_long_list, refuse_long_solution
 
 if TYPE_CHECKING:
     from iml_tutor.study import Study
@@ -27,8 +27,10 @@ MADE_AHEAD = 1000  # blocks, or lines of JSON
 
 
 class Output:
-    def __init__(self, form: str, steps: str | None, step_id: str | None, *, check: bool) -> None:
-        self.form = choose(form, ["text", "json", "markdown"], "format")
+    def __init__(
+        self, output_format: str, steps: str | None, step_id: str | None, *, check: bool
+    ) -> None:
+        self.output_format = choose(output_format, ["text", "json", "markdown"], "format")
         self.detail = steps and cast(Detail, choose(steps, get_args(Detail), "amount of steps"))
         self.step_id = step_id
         self.check = check
@@ -37,7 +39,7 @@ class Output:
         self,
         method: Method,
         study: "Study",
-        values: dict[str, Any],
+        settings: dict[str, Any],
         path: Path | None,
         *,
         force: bool,
@@ -45,7 +47,7 @@ class Output:
         saved = method.views.saved
         save = reserve(path, saved[0], study.inputs, force=force) if path and saved else None
         with progress_shown():
-            calculation = method.explain(study, **values)
+            calculation = method.explain(study, **settings)
             title, facts = views_of(calculation).heading(calculation, study)
             if save and saved:
                 save(saved[1](calculation))
@@ -63,14 +65,14 @@ class Output:
         """Prints everything, and returns the exit status."""
         views = views_of(calculation)
         detail: Detail = self.detail or calculation.usual_detail
-        if self.step_id is None and self.form == "json":
-            refuse_long_list(views.amount(calculation, detail), PRINTED)
+        if self.step_id is None and self.output_format == "json":
+            refuse_long_list(views.working_size(calculation, detail), PRINTED)
         elif self.step_id is None:
-            refuse_long_solution(views.amount(calculation, detail), detail, PRINTED)
+            refuse_long_solution(views.working_size(calculation, detail), detail, PRINTED)
         with progress_shown():
             step = None if self.step_id is None else calculation[self.step_id]
 
-        if self.form == "json":
+        if self.output_format == "json":
             checks = self._checks(calculation)
             with progress_shown():
                 words = views.in_words(calculation)
@@ -95,7 +97,7 @@ class Output:
 
     def print(self, blocks: Iterable[Block]) -> None:
         for section in _sections(blocks):
-            if self.form == "markdown":
+            if self.output_format == "markdown":
                 write(markdown(section))
             else:
                 print_blocks(section)

@@ -22,14 +22,14 @@ def solve(path: Path, by: str | None, output: Output) -> int:
         return output.show(calculation, full_statement(problem), facts_of(problem), exact=True)
 
 
-def verify(path: Path, form: str) -> int:
+def verify(path: Path, output_format: str) -> int:
     from iml_tutor.marking.feedback import marked, marking_object
 
-    output = Output(form, None, None, check=False)
+    output = Output(output_format, None, None, check=False)
     with at(str(path)), progress_shown():
         problem = read_problem(read_entries(path))
         marking = problem.marked(problem.answers)
-    if output.form == "json":
+    if output.output_format == "json":
         write(json.dumps(marking_object(marking), indent=1) + "\n")
     else:
         game = facts_of(problem).get("Game") if "worth" not in problem.entries else None

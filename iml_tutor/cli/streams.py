@@ -13,7 +13,7 @@ def guard_streams() -> None:
     sys.stderr = _Guarded(sys.stderr or io.StringIO())
     if sys.stdout is None:
         _give_up("it is closed")
-    sys.stdout = _Output(sys.stdout)
+    sys.stdout = _GuardedOutput(sys.stdout)
 
 
 def _give_up(reason: object) -> NoReturn:
@@ -56,7 +56,7 @@ class _Guarded:
         pass
 
 
-class _Output(_Guarded):
+class _GuardedOutput(_Guarded):
     buffer = None  # or click would write straight to it, on a console that has only ASCII
 
     def _failed(self, error: OSError) -> None:

@@ -7,7 +7,7 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from iml_tutor.cli.stand_ins import STAND_INS, with_stand_ins
+from iml_tutor.cli.ascii_fallbacks import ASCII_FALLBACKS, with_fallbacks
 from iml_tutor.core.progress import announced_to
 from iml_tutor.render.cells import Block, Room, laid_out, printable
 
@@ -17,7 +17,7 @@ SECONDS_BEFORE_PROGRESS = 0.3
 SECONDS_BETWEEN_LOGGED_PROGRESS = 3.0
 
 
-def use_stand_ins() -> None:
+def use_ascii_fallbacks() -> None:
     """Files and pipes get UTF-8, unless PYTHONIOENCODING asks for something else.
 
     A console keeps its own encoding, and shows plain characters for those that it lacks.
@@ -26,7 +26,7 @@ def use_stand_ins() -> None:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             encoding = stream.encoding if is_asked_for or stream.isatty() else "utf-8"
-            stream.reconfigure(encoding=encoding, errors=STAND_INS)
+            stream.reconfigure(encoding=encoding, errors=ASCII_FALLBACKS)
 
 
 def write(text: str) -> None:
@@ -48,7 +48,7 @@ def print_blocks(blocks: Sequence[Block]) -> None:
         if block and block.stretches:
             lines = block.lines(Room(console.width, CHART_HEIGHT))
         for line in lines:
-            cells = with_stand_ins(line, console.encoding) if lacks_glyphs else line
+            cells = with_fallbacks(line, console.encoding) if lacks_glyphs else line
             pending += [*(segment(cell, "terminal") for cell in cells), Segment.line()]
             count += 1
             if count % LINES_PER_WRITE == 0:

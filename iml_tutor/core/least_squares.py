@@ -16,12 +16,12 @@ DECIMALS_OF_A_LEVERAGE = 7
 
 
 def pseudo_inverse(design: Array, weights: Array | None = None) -> Array:
-    """The coefficients are `says(design) @ values`. Shape (terms, rows)."""
+    """The coefficients are `pseudo_inverse(design) @ values`. Shape (terms, rows)."""
     roots = np.ones(len(design)) if weights is None else np.sqrt(weights)
     return np.asarray(np.linalg.pinv(design * roots[:, None]) * roots)
 
 
-def parts(
+def coefficient_parts(
     term: Term, shares: Array, fitted: Callable[[int], Step], decimals: int
 ) -> OnDemand[Step]:
     """The terms of that sum, for one coefficient. They are numbered from 1."""
@@ -41,6 +41,6 @@ def parts(
     return OnDemand(len(shares), part)
 
 
-def part_of(coefficient: Step, kind: str, number: str) -> Step:
+def coefficient_part(coefficient: Step, kind: str, number: str) -> Step:
     part = coefficient.inputs[counted_from_one(number, len(coefficient.inputs), "part")]
     return part if kind == "part" else part.inputs[0]

@@ -9,7 +9,7 @@ from functools import cache
 from typing import Any, Literal, TypeAlias
 
 from iml_tutor.core.errors import TutorError, at, choose
-from iml_tutor.core.option_kinds import FEATURE, SOME_FEATURES, SWITCH, Kind
+from iml_tutor.core.option_kinds import FEATURE, SOME_FEATURES, SWITCH, OptionKind
 from iml_tutor.core.option_texts import command_line
 
 Interface: TypeAlias = Literal["python", "command line", "lesson", "lab"]
@@ -32,7 +32,7 @@ class Option:
 
     name: str
     """In Python. The flag and the lesson's key follow from it, unless they are stated."""
-    kind: Kind
+    kind: OptionKind
     metavar: str
     help: str
     default: Any = None
@@ -119,7 +119,7 @@ class Command:
     summary: str = ""
     description: str = ""
     chosen_by: Sequence[tuple[Option, Any]] = ()
-    """What tells this method from the others of its command. The plain one has nothing."""
+    """What tells this method from the others of its command. The main one has nothing."""
     function: str = ""
     """Its name in Python, if that is not the command's."""
     saves: bool = False

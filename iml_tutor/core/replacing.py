@@ -30,16 +30,16 @@ class OutputFormat(NamedTuple):
 
 
 def reserve(
-    path: Path, form: OutputFormat, inputs: Sequence[Path] = (), *, force: bool = False
+    path: Path, output_format: OutputFormat, inputs: Sequence[Path] = (), *, force: bool = False
 ) -> Callable[[str], None]:
     """Refuses now, before the work begins. The function that it returns saves the text."""
 
     def insist() -> None:
         insist_on_writable(path, inputs)
         if not force:
-            insist_on_suffix(path, form.noun, form.suffixes)
-            if (text := text_at(path)) and not form.is_untouched(text):
-                raise in_the_way(path, f"is no {form.noun}, or has been edited")
+            insist_on_suffix(path, output_format.noun, output_format.suffixes)
+            if (text := text_at(path)) and not output_format.is_untouched(text):
+                raise in_the_way(path, f"is no {output_format.noun}, or has been edited")
 
     def write(text: str) -> None:
         insist()  # again, as the work may have taken minutes

@@ -1,4 +1,4 @@
-"""Reading a problem file."""
+"""Reading TOML that somebody typed: a problem file, or a lesson's head and blocks."""
 
 import re
 import tomllib

@@ -1,1 +1,1 @@
-"""Lesson files, and the calculations that they ask for."""
+"""Lessons, the calculations that they ask for, and the learner's progress."""

@@ -1,13 +1,15 @@
 """Where a learner stands with one question."""
 
 from iml_tutor.course.judging import Verdict, chosen, judge
-from iml_tutor.course.lesson import Choice, Guess, Question
-from iml_tutor.course.record import Outcome, Record
-from iml_tutor.course.results import Results
+from iml_tutor.course.lesson import ChoiceQuestion, Guess, Question
+from iml_tutor.course.record import LearnerRecord, Outcome
+from iml_tutor.course.results import LessonResults
 
 
 class Attempt:
-    def __init__(self, question: Question, results: Results, record: Record, lesson: str) -> None:
+    def __init__(
+        self, question: Question, results: LessonResults, record: LearnerRecord, lesson: str
+    ) -> None:
         self.question, self.results = question, results
         self._record, self._lesson = record, lesson
         self.hints = 0
@@ -15,15 +17,15 @@ class Attempt:
         self.verdict: Verdict | None = None
         """On the latest answer, until a hint takes its place."""
         outcome: Outcome = "guessed" if isinstance(question, Guess) else "right"
-        said = record.said(lesson, outcome).get(question.id)
-        self.solved = said is not None
-        if said is not None:
-            self.verdict = Verdict(True, said, self.why)
+        reply = record.replies(lesson, outcome).get(question.id)
+        self.solved = reply is not None
+        if reply is not None:
+            self.verdict = Verdict(True, reply, self.why)
 
     @property
     def why(self) -> str:
         question = self.question
-        if isinstance(question, Choice):
+        if isinstance(question, ChoiceQuestion):
             return next(iter(question.right.values()))
         return "" if isinstance(question, Guess) else question.why
 
@@ -56,4 +58,4 @@ class Attempt:
 
     def _note(self, outcome: Outcome, verdict: Verdict) -> None:
         question = self.question.id
-        self._record.note_answer(self._lesson, question, outcome, verdict.said, verdict.mistake)
+        self._record.note_answer(self._lesson, question, outcome, verdict.reply, verdict.mistake)

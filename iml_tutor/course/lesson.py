@@ -13,7 +13,7 @@ from iml_tutor.core.errors import TutorError, at
 from iml_tutor.core.toml_files import parse_entries
 from iml_tutor.course.catalogue import LessonFile
 from iml_tutor.course.recipes import Recipe, read_recipe
-from iml_tutor.course.record import Record
+from iml_tutor.course.record import LearnerRecord
 from iml_tutor.render.scene import Show
 
 M = TypeVar("M")
@@ -39,7 +39,7 @@ class LessonHead(Strict):
     problems: dict[str, dict[str, Any]] = Field(default_factory=dict)
 
 
-class Sum(Strict):
+class NumberQuestion(Strict):
     """A question that wants a number."""
 
     id: Id
@@ -51,7 +51,7 @@ class Sum(Strict):
     """Likely wrong answers, as expressions, each with its explanation."""
 
 
-class Choice(Strict):
+class ChoiceQuestion(Strict):
     """A question with answers to choose from, each with its explanation."""
 
     id: Id
@@ -69,13 +69,13 @@ class Guess(Strict):
     options: list[Text] = Field(min_length=2, max_length=9)
 
 
-Question: TypeAlias = Sum | Choice | Guess
+Question: TypeAlias = NumberQuestion | ChoiceQuestion | Guess
 
 
 @dataclass
 class Page:
     title: str
-    parts: list[str | Show] = field(default_factory=list)
+    items: list[str | Show] = field(default_factory=list)
     question: Question | None = None
     claims: list[str] = field(default_factory=list)
 
@@ -87,11 +87,15 @@ class Lesson:
     recipes: Mapping[str, Recipe] = field(default_factory=dict)
 
     @property
-    def questions(self) -> list[Sum | Choice]:
-        return [page.question for page in self.pages if isinstance(page.question, Sum | Choice)]
+    def questions(self) -> list[NumberQuestion | ChoiceQuestion]:
+        return [
+            page.question
+            for page in self.pages
+            if isinstance(page.question, NumberQuestion | ChoiceQuestion)
+        ]
 
-    def score(self, record: Record) -> int:
-        right = record.said(self.head.id, "right")
+    def score(self, record: LearnerRecord) -> int:
+        right = record.replies(self.head.id, "right")
         return sum(question.id in right for question in self.questions)
 
 
@@ -164,11 +168,15 @@ def _add(page: Page, kind: str, text: str) -> None:
         elif page.question:
             raise TutorError("A question ends its page. Begin a new one with a ## heading.")
         elif kind == "prose":
-            page.parts.append(text)
+            page.items.append(text)
         elif kind == "show":
-            page.parts.append(validated(Show, parse_entries(text)))
+            page.items.append(validated(Show, parse_entries(text)))
         elif kind == "guess":
             page.question = validated(Guess, parse_entries(text))
         else:
             keys = parse_entries(text)
-            page.question = validated(Choice, keys) if "right" in keys else validated(Sum, keys)
+            page.question = (
+                validated(ChoiceQuestion, keys)
+                if "right" in keys
+                else validated(NumberQuestion, keys)
+            )

@@ -9,11 +9,11 @@ from iml_tutor.core.notation import decimals_for, rounded, written
 from iml_tutor.core.progress import announce
 from iml_tutor.course.catalogue import Course
 from iml_tutor.course.judging import judge, options
-from iml_tutor.course.lesson import Choice, Guess, Sum, parse_lesson
-from iml_tutor.course.reader import Reader
-from iml_tutor.course.record import Record
-from iml_tutor.course.results import Results
-from iml_tutor.course.sandbox import Value
+from iml_tutor.course.lesson import ChoiceQuestion, Guess, NumberQuestion, parse_lesson
+from iml_tutor.course.reader import LessonReader
+from iml_tutor.course.record import LearnerRecord
+from iml_tutor.course.results import LessonResults
+from iml_tutor.course.sandbox import StepValue
 from iml_tutor.course.sources import source_code
 from iml_tutor.render.cells import Room, laid_out, width_of
 
@@ -52,7 +52,7 @@ def lint(course: Course) -> Findings:
 
 
 def lint_lesson(course: Course, name: str, findings: Findings) -> None:
-    reader = Reader(lesson := parse_lesson(course.read(name)), Record(None))
+    reader = LessonReader(lesson := parse_lesson(course.read(name)), LearnerRecord(None))
     findings.passes(f"{name}: ", reader.prepare)
     findings.passes(f"{name}: ", lambda: list(source_code(lesson.head.source)))
     for number, page in enumerate(lesson.pages):
@@ -67,7 +67,7 @@ def lint_lesson(course: Course, name: str, findings: Findings) -> None:
     findings.questions += len(lesson.questions)
 
 
-def _take_page(reader: Reader) -> Iterator[int]:
+def _take_page(reader: LessonReader) -> Iterator[int]:
     """Shows the page in every state that a learner can see, and yields how far each overflows."""
     for name in reader.page_view().awaited_checks:
         if (check := reader.results.check(name)).status != "agrees":
@@ -100,16 +100,18 @@ def _take_page(reader: Reader) -> Iterator[int]:
     yield _overflow(reader)
 
 
-def answers_to(question: Sum | Choice, results: Results) -> tuple[str, list[str]]:
+def answers_to(
+    question: NumberQuestion | ChoiceQuestion, results: LessonResults
+) -> tuple[str, list[str]]:
     """What a learner would type: the right answer, and wrong ones."""
-    if isinstance(question, Choice):
+    if isinstance(question, ChoiceQuestion):
         numbers = {text: str(number) for number, text in enumerate(options(question), 1)}
         if question.right.keys() & question.wrong.keys():
             raise TutorError("One answer is listed as both right and wrong.")
         return numbers[next(iter(question.right))], [numbers[text] for text in question.wrong]
 
     def typed(value: float) -> str:
-        if isinstance(value, Value):
+        if isinstance(value, StepValue):
             return written(value.step.value, value.step.decimals)
         return rounded(value, decimals_for([value]))
 
@@ -120,7 +122,9 @@ def answers_to(question: Sum | Choice, results: Results) -> tuple[str, list[str]
     ]
 
 
-def _insist_that_a_blank_fails(question: Sum | Choice, results: Results) -> None:
+def _insist_that_a_blank_fails(
+    question: NumberQuestion | ChoiceQuestion, results: LessonResults
+) -> None:
     try:
         passes = judge(question, results, "").right
     except TutorError:
@@ -129,7 +133,7 @@ def _insist_that_a_blank_fails(question: Sum | Choice, results: Results) -> None
         raise TutorError("A blank answer passes.")
 
 
-def _overflow(reader: Reader) -> int:
+def _overflow(reader: LessonReader) -> int:
     page_view = reader.page_view()
     room = VIEW_AT_80_BY_24._replace(height=VIEW_AT_80_BY_24.height - bool(page_view.asking))
     sections = [lines for _, lines in laid_out(page_view.blocks, room)]

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from random import Random
 
-from iml_tutor.course.lesson import Lesson, LessonHead, Page, Sum
-from iml_tutor.course.record import Record
+from iml_tutor.course.lesson import Lesson, LessonHead, NumberQuestion, Page
+from iml_tutor.course.record import LearnerRecord
 from iml_tutor.exercises.topics import BASIC_TOPICS, TOPICS, topic_title
 from iml_tutor.exercises.variants import variant
 from iml_tutor.methods.registry import practice_topic
@@ -15,14 +15,14 @@ RECENT_ANSWERS = 60
 WEIGHT_OF_A_MISTAKE = 3  # beside 1 for each topic
 
 
-def recent_mistakes(record: Record) -> Counter[str]:
+def recent_mistakes(record: LearnerRecord) -> Counter[str]:
     """From lessons and practice alike. A mistake fades as later answers push it out."""
     return Counter(entry.mistake for entry in record.answers[-RECENT_ANSWERS:] if entry.mistake)
 
 
-def topics_to_mix(record: Record) -> list[str]:
+def topics_to_mix(record: LearnerRecord) -> list[str]:
     """The basic ones, and each other once its lesson has been opened."""
-    return [n for n in TOPICS if n in BASIC_TOPICS or practice_topic(n).lesson in record.places]
+    return [n for n in TOPICS if n in BASIC_TOPICS or practice_topic(n).lesson in record.bookmarks]
 
 
 def next_need(mistakes: Counter[str], topics: Sequence[str], seed: int) -> tuple[str, str | None]:
@@ -41,16 +41,16 @@ def practice_lesson(topic: str, level: int, seed: int, tempting: str | None = No
     pages = []
     for index, step in enumerate(steps):
         known = ", ".join(f'`{s.id}` = {{{{ problem["{s.id}"] }}}}' for s in steps[:index])
-        parts: list[str | Show] = [Show(view="problem", of="problem")]
-        parts.append(f"So far: {known}" if known else drawn.story)
-        question = Sum(
+        items: list[str | Show] = [Show(view="problem", of="problem")]
+        items.append(f"So far: {known}" if known else drawn.story)
+        question = NumberQuestion(
             id=step.kind + str(index + 1),
             ask=f"What is `{step.id}`, {step.in_short}?",
             hints=practice_topic(topic).hints[step.kind],
             answer=f'problem["{step.id}"]',
             why=f'It is {{{{ problem["{step.id}"] }}}}. Open it to see every part.',
         )
-        pages.append(Page(f"{topic_title(topic)}: step {index + 1}", parts, question))
+        pages.append(Page(f"{topic_title(topic)}: step {index + 1}", items, question))
     head = LessonHead(
         id=f"practice.{topic}.{level}.{seed}" + (f".{tempting}" if tempting else ""),
         title="Practice",

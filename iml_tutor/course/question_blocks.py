@@ -6,8 +6,8 @@ from iml_tutor.core.notation import decimals_for, rounded
 from iml_tutor.core.steps import OnDemand, Step
 from iml_tutor.course.attempt import Attempt
 from iml_tutor.course.judging import Verdict, options
-from iml_tutor.course.lesson import Choice, Guess, Sum
-from iml_tutor.course.sandbox import Value
+from iml_tutor.course.lesson import ChoiceQuestion, Guess, NumberQuestion
+from iml_tutor.course.sandbox import StepValue
 from iml_tutor.render.blocks.equation import Equation
 from iml_tutor.render.blocks.prose import inline
 from iml_tutor.render.blocks.text import Paragraph, faint
@@ -33,24 +33,24 @@ class Masked(Block):
 
 def asked_step(attempt: Attempt) -> Step | None:
     question = attempt.question
-    key = attempt.results.number(question.answer) if isinstance(question, Sum) else None
-    return key.step if isinstance(key, Value) else None
+    key = attempt.results.number(question.answer) if isinstance(question, NumberQuestion) else None
+    return key.step if isinstance(key, StepValue) else None
 
 
 def question_blocks(attempt: Attempt) -> list[Block]:
     question, word = attempt.question, _latest_word(attempt)
     ask = Paragraph(Cell("? ", "heading"), *_text(attempt, question.ask, "bold"), indent=2)
     ask.binds_to_next = True
-    if isinstance(question, Sum):
+    if isinstance(question, NumberQuestion):
         return [ask, *word]
-    said = attempt.verdict and attempt.verdict.said
-    if attempt.shown and not said and isinstance(question, Choice):
-        said = next(iter(question.right))
+    reply = attempt.verdict and attempt.verdict.reply
+    if attempt.shown and not reply and isinstance(question, ChoiceQuestion):
+        reply = next(iter(question.right))
     listed: list[Block] = []
     for number, text in enumerate(options(question), 1):
         cells = [
             Cell(f"  {number}  ", "heading"),
-            *_text(attempt, text, ("lit" if text == said else "")),
+            *_text(attempt, text, ("lit" if text == reply else "")),
         ]
         clickable = (cell._replace(key=str(number)) for cell in cells)
         listed.append(Paragraph(*clickable, indent=5, tight=True))
@@ -69,7 +69,7 @@ def _latest_word(attempt: Attempt) -> list[Block]:
         why = _text(attempt, verdict.why)
         return [Paragraph(Cell("✓ Right. ", "bold good"), *why, indent=2)]
     if verdict:
-        lead = f"✗ Not {verdict.said}. " if isinstance(question, Sum) else "✗ No. "
+        lead = f"✗ Not {verdict.reply}. " if isinstance(question, NumberQuestion) else "✗ No. "
         why = _text(attempt, verdict.why) if verdict.why else [Cell(_likely_cause(verdict))]
         return [Paragraph(Cell(lead, "bold bad"), *why, indent=2)]
     if attempt.shown:
@@ -95,7 +95,7 @@ def _likely_cause(verdict: Verdict) -> str:
 
 def _worked(attempt: Attempt) -> list[Block]:
     question, step, lead = attempt.question, asked_step(attempt), "The answer. "
-    if isinstance(question, Sum) and step is None:
+    if isinstance(question, NumberQuestion) and step is None:
         key = attempt.results.number(question.answer)
         lead = f"The answer: {rounded(key, decimals_for([key]))}. "
     why = Paragraph("  ", Cell(lead, "bold up"), *_text(attempt, attempt.why), indent=2)

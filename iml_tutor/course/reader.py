@@ -1,4 +1,4 @@
-"""A learner's place in a lesson, and what is on show there."""
+"""A learner's way through a lesson: the page, its frame, and what is on show there."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from iml_tutor.core.errors import TutorError
 from iml_tutor.course.attempt import Attempt
 from iml_tutor.course.judging import options
-from iml_tutor.course.lesson import Guess, Lesson, Page, Sum
+from iml_tutor.course.lesson import Guess, Lesson, NumberQuestion, Page
 from iml_tutor.course.question_blocks import Masked, asked_step, question_blocks
-from iml_tutor.course.record import Record
-from iml_tutor.course.results import Results
+from iml_tutor.course.record import LearnerRecord
+from iml_tutor.course.results import LessonResults
 from iml_tutor.course.scenes import frames
 from iml_tutor.render.blocks.prose import prose
 from iml_tutor.render.blocks.text import Heading
@@ -41,15 +41,18 @@ class PageView:
     asking: Asking | None
 
 
-class Reader:
-    def __init__(self, lesson: Lesson, record: Record) -> None:
+class LessonReader:
+    def __init__(self, lesson: Lesson, record: LearnerRecord) -> None:
         self.lesson, self.record = lesson, record
-        self.results = Results(
-            lesson, lambda id: record.said(lesson.head.id, "guessed").get(id, "")
+        self.results = LessonResults(
+            lesson, lambda id: record.replies(lesson.head.id, "guessed").get(id, "")
         )
-        titles, left_at = [page.title for page in lesson.pages], record.place(lesson.head.id).page
+        titles, left_at = (
+            [page.title for page in lesson.pages],
+            record.bookmark(lesson.head.id).page,
+        )
         self.page, self.frame = titles.index(left_at) if left_at in titles else 0, 0
-        self._parts: dict[int, list[Frames]] = {}
+        self._frames_by_page: dict[int, list[Frames]] = {}
         self._attempts = {
             number: Attempt(page.question, self.results, record, lesson.head.id)
             for number, page in enumerate(lesson.pages)
@@ -82,7 +85,7 @@ class Reader:
         if attempt := self.attempt:
             attempt.answer(text)
             if isinstance(attempt.question, Guess):  # later pages may recall it
-                self._parts = {self.page: self._page_parts()}
+                self._frames_by_page = {self.page: self._page_frames()}
 
     def hint(self) -> None:
         if attempt := self.attempt:
@@ -90,12 +93,12 @@ class Reader:
 
     def page_view(self) -> PageView:
         pages, awaited = self.lesson.pages, self._awaited_checks()
-        opening = next(iter(pages[self.page].parts), None)
+        opening = next(iter(pages[self.page].items), None)
         blocks: list[Block] = [Heading(pages[self.page].title)]
         # Prose may follow the title at once; a table, a quote or a question needs air.
         blocks[0].binds_to_next = isinstance(opening, str) and not opening.startswith(("|", ">"))
-        for part in self._page_parts():
-            blocks += part[min(self.frame, len(part) - 1)]
+        for item in self._page_frames():
+            blocks += item[min(self.frame, len(item) - 1)]
         coming = self._attempts.get(self.page)
         if coming and coming.is_open and (step := asked_step(coming)):
             blocks = [Masked(block, step) for block in blocks]
@@ -103,7 +106,7 @@ class Reader:
         if attempt := self.attempt:
             blocks += question_blocks(attempt)
             question = attempt.question
-            count = 0 if isinstance(question, Sum) else len(options(question))
+            count = 0 if isinstance(question, NumberQuestion) else len(options(question))
             replied = bool(attempt.verdict or attempt.hints)
             asking = Asking(count, attempt.is_open, isinstance(question, Guess), replied)
         count = self._frame_count()
@@ -125,28 +128,28 @@ class Reader:
         """Makes each page once and drops it, so that what it needs is cached. Faults can wait."""
         for page in self.lesson.pages:
             with suppress(TutorError):
-                self._parts_of(page)
+                self._frames_of(page)
 
     def _awaited_checks(self) -> list[str]:
-        shows = [part for part in self.lesson.pages[self.page].parts if isinstance(part, Show)]
+        shows = [item for item in self.lesson.pages[self.page].items if isinstance(item, Show)]
         return [s.of for s in shows if s.view == "check" and s.of not in self.results.checks]
 
     def _frame_count(self) -> int:
-        return max(map(len, self._page_parts()), default=1)
+        return max(map(len, self._page_frames()), default=1)
 
-    def _page_parts(self) -> list[Frames]:
-        if self.page in self._parts:
-            return self._parts[self.page]
+    def _page_frames(self) -> list[Frames]:
+        if self.page in self._frames_by_page:
+            return self._frames_by_page[self.page]
         complete = not self._awaited_checks()
-        parts = self._parts_of(self.lesson.pages[self.page])
+        items = self._frames_of(self.lesson.pages[self.page])
         if complete:
-            self._parts[self.page] = parts
-        return parts
+            self._frames_by_page[self.page] = items
+        return items
 
-    def _parts_of(self, page: Page) -> list[Frames]:
+    def _frames_of(self, page: Page) -> list[Frames]:
         for claim in page.claims:
             self.results.insist(claim)
         return [
             [prose(*self.results.filled_in(p))] if isinstance(p, str) else frames(self.results, p)
-            for p in page.parts
+            for p in page.items
         ]

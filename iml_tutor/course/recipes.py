@@ -29,16 +29,16 @@ OF_THE_STUDY = (replace(DATA, default="bikes"), MODEL, FEATURES, EXCLUDE, TEST_S
 @dataclass(frozen=True)
 class Recipe:
     method: Method
-    values: Mapping[str, Any]
+    settings: Mapping[str, Any]
 
     def __hash__(self) -> int:
-        return hash(repr(self.values))
+        return hash(repr(self.settings))
 
     def calculate(self) -> "Calculation":
         from iml_tutor.data.made_up import built_in
         from iml_tutor.study import Study
 
-        own = dict(self.values)
+        own = dict(self.settings)
         shared = {option.name: own.pop(option.name) for option in OF_THE_STUDY}
         with options_spelt_for("lesson"):
             study = Study(shared.pop("model"), data=built_in(shared.pop("data")), **shared)
@@ -52,5 +52,7 @@ def read_recipe(keys: Mapping[str, Any]) -> Recipe:
     needed = [option.key for option in options if option.required]
     keys = with_keys(keys, ["method", *needed], [o.key for o in options if not o.required])
     with options_spelt_for("lesson"):
-        values = {o.name: o.validated(keys[o.key]) if o.key in keys else o.default for o in options}
-    return Recipe(method, values)
+        settings = {
+            o.name: o.validated(keys[o.key]) if o.key in keys else o.default for o in options
+        }
+    return Recipe(method, settings)

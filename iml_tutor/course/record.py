@@ -22,7 +22,7 @@ PRAGMA user_version = {VERSION};
 COMMIT;
 """
 SAVE_ANSWER = "INSERT INTO answers VALUES (?, ?, ?, ?, ?, ?)"
-SAVE_PLACE = """INSERT INTO places VALUES (?, ?, ?, ?) ON CONFLICT (name) DO UPDATE
+SAVE_BOOKMARK = """INSERT INTO places VALUES (?, ?, ?, ?) ON CONFLICT (name) DO UPDATE
 SET page = excluded.page, finished = max(finished, excluded.finished), time = excluded.time"""
 DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
 
@@ -33,7 +33,7 @@ class SavedAnswer(NamedTuple):
     lesson: str
     question: str
     outcome: Outcome
-    said: str
+    reply: str
     mistake: str | None
     time: float
 
@@ -51,43 +51,45 @@ def home() -> Path:
     return Path(chosen).expanduser() if chosen else user_data_path("iml-tutor", appauthor=False)
 
 
-class Record:
+class LearnerRecord:
     """Trouble with the file never stops a lesson: it becomes a notice, and memory takes over."""
 
     def __init__(self, folder: Path | None) -> None:
         """Without a folder, nothing is read or saved."""
         self.path = folder and folder / FILE_NAME
         self.answers: list[SavedAnswer] = []
-        self.places: dict[str, Bookmark] = {}
+        self.bookmarks: dict[str, Bookmark] = {}
         self.notices: list[str] = []
         self._unsaved: list[tuple[str, SavedAnswer | Bookmark]] = []
         if self.path:
             self._load(self.path)
 
-    def place(self, name: str) -> Bookmark:
-        return self.places.get(name, Bookmark(name))
+    def bookmark(self, name: str) -> Bookmark:
+        return self.bookmarks.get(name, Bookmark(name))
 
     @property
-    def last_place(self) -> Bookmark | None:
-        return max(self.places.values(), key=lambda place: place.time, default=None)
+    def last_bookmark(self) -> Bookmark | None:
+        return max(self.bookmarks.values(), key=lambda bookmark: bookmark.time, default=None)
 
-    def said(self, lesson: str, outcome: Outcome) -> dict[str, str]:
+    def replies(self, lesson: str, outcome: Outcome) -> dict[str, str]:
         """For each question that had this outcome, the latest answer that had it."""
         return {
-            e.question: e.said for e in self.answers if (e.lesson, e.outcome) == (lesson, outcome)
+            e.question: e.reply for e in self.answers if (e.lesson, e.outcome) == (lesson, outcome)
         }
 
     def note_answer(
-        self, lesson: str, question: str, outcome: Outcome, said: str, mistake: str | None = None
+        self, lesson: str, question: str, outcome: Outcome, reply: str, mistake: str | None = None
     ) -> None:
         self.answers.append(
-            entry := SavedAnswer(lesson, question, outcome, said, mistake, time.time())
+            entry := SavedAnswer(lesson, question, outcome, reply, mistake, time.time())
         )
         self._save(SAVE_ANSWER, entry)
 
-    def note_place(self, name: str, page: str = "", *, finished: bool = False) -> None:
-        self.places[name] = Bookmark(name, page, finished or self.place(name).finished, time.time())
-        self._save(SAVE_PLACE, self.places[name])
+    def note_bookmark(self, name: str, page: str = "", *, finished: bool = False) -> None:
+        self.bookmarks[name] = Bookmark(
+            name, page, finished or self.bookmark(name).finished, time.time()
+        )
+        self._save(SAVE_BOOKMARK, self.bookmarks[name])
 
     def reset(self) -> None:
         try:
@@ -95,7 +97,7 @@ class Record:
                 self.path.unlink(missing_ok=True)
         except OSError as error:
             raise TutorError(f"{self.path} cannot be deleted ({error.strerror}).") from error
-        self.answers, self.places = [], {}
+        self.answers, self.bookmarks = [], {}
 
     def _load(self, path: Path) -> None:
         try:
@@ -110,8 +112,8 @@ class Record:
                         "Upgrade to use it; until then, progress is not saved."
                     )
                 elif version:
-                    places = map(Bookmark._make, database.execute("SELECT * FROM places"))
-                    self.places = {place.name: place for place in places}
+                    bookmarks = map(Bookmark._make, database.execute("SELECT * FROM places"))
+                    self.bookmarks = {bookmark.name: bookmark for bookmark in bookmarks}
                     self.answers = list(
                         map(SavedAnswer._make, database.execute("SELECT * FROM answers"))
                     )
@@ -130,10 +132,10 @@ class Record:
             self.path = None
             self.notices.append(f"{path} is damaged and cannot be moved. Progress is not saved.")
 
-    def _save(self, statement: str, row: SavedAnswer | Bookmark) -> None:
+    def _save(self, sql: str, row: SavedAnswer | Bookmark) -> None:
         if not self.path:
             return
-        self._unsaved.append((statement, row))
+        self._unsaved.append((sql, row))
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
             with closing(sqlite3.connect(self.path, timeout=2)) as database, database:

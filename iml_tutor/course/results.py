@@ -11,7 +11,7 @@ from iml_tutor.core.options import options_spelt_for
 from iml_tutor.core.steps import Calculation, Step
 from iml_tutor.course.lesson import Guess, Lesson
 from iml_tutor.course.recipes import LESSON_METHODS, Recipe
-from iml_tutor.course.sandbox import EXPRESSION, Numbers, Value, evaluate
+from iml_tutor.course.sandbox import EXPRESSION, StepLookup, StepValue, evaluate
 from iml_tutor.exercises.problem import Problem, read_problem
 from iml_tutor.reference.check import Check
 from iml_tutor.render.blocks.prose import STEP_LINK
@@ -25,7 +25,7 @@ def _checked(calculation: Calculation) -> Check:
         return LESSON_METHODS[calculation.method].check(calculation)
 
 
-class Results:
+class LessonResults:
     def __init__(self, lesson: Lesson, answered: Callable[[str], str] = lambda id: "") -> None:
         """`answered` gives what the learner said to a question, if anything."""
         self._head, self._recipes = lesson.head, lesson.recipes
@@ -55,7 +55,7 @@ class Results:
         return self.checks[name]
 
     def value(self, expression: str) -> object:
-        names = {name: Numbers(partial(self.calculation, name)) for name in self.names}
+        names = {name: StepLookup(partial(self.calculation, name)) for name in self.names}
         return evaluate(expression, {"guess": self._recalled, "close": _close, **names})
 
     def number(self, expression: str) -> float:
@@ -70,7 +70,7 @@ class Results:
 
         def printed(match: re.Match[str]) -> str:
             value = self.value(match[1])
-            if isinstance(value, Value):
+            if isinstance(value, StepValue):
                 steps.append(value.step)
                 return f"[number]({STEP_LINK}{len(steps) - 1})"
             if not isinstance(value, str | int | float):
@@ -85,8 +85,8 @@ class Results:
             raise TutorError(f"This page claims {claim}, but the calculation says otherwise.")
 
     def _recalled(self, guess: str) -> str:
-        said = self._answered(choose(guess, self._guesses, "guess"))
-        return said and f"You guessed *{said}*."
+        reply = self._answered(choose(guess, self._guesses, "guess"))
+        return reply and f"You guessed *{reply}*."
 
 
 def _close(first: float, second: float, within: float = 1e-9) -> bool:

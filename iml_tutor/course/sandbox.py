@@ -17,7 +17,7 @@ FILTERS = ("abs", "first", "int", "last", "length", "max", "min", "sort")
 LONGEST_EXPRESSION = 1000
 
 
-class Value(float):
+class StepValue(float):
     """A step's value as it is shown, so that a lesson's own sums add up on a calculator."""
 
     step: Step
@@ -30,19 +30,19 @@ class Value(float):
         return value
 
 
-class Numbers:
+class StepLookup:
     """All that a lesson can reach of a calculation."""
 
     def __init__(self, calculation: Callable[[], Calculation]) -> None:
         self._calculation = calculation
 
-    def __getitem__(self, step_id: str) -> Value:
-        return Value.of(self._calculation()[step_id], self._calculation())
+    def __getitem__(self, step_id: str) -> StepValue:
+        return StepValue.of(self._calculation()[step_id], self._calculation())
 
-    def all(self, kind: str) -> list[Value]:
+    def all(self, kind: str) -> list[StepValue]:
         """The results of one kind, such as every `pd`, in their order."""
         calculation = self._calculation()
-        return [Value.of(s, calculation) for s in calculation.steps("none") if s.kind == kind]
+        return [StepValue.of(s, calculation) for s in calculation.steps("none") if s.kind == kind]
 
     def ranked(self, kind: str) -> list[str]:
         """What the results of one kind are about, such as each `phi`'s player, largest first."""
@@ -53,9 +53,9 @@ class Numbers:
         """How many inputs a step has, such as the rows behind a mean."""
         return len(self._calculation()[step_id].inputs)
 
-    def inputs(self, step_id: str) -> list[Value]:
+    def inputs(self, step_id: str) -> list[StepValue]:
         calculation = self._calculation()
-        return [Value.of(step, calculation) for step in calculation[step_id].inputs]
+        return [StepValue.of(step, calculation) for step in calculation[step_id].inputs]
 
     def cell(self, step_id: str, column: str) -> str:
         """One value of the data row behind a step."""
@@ -73,7 +73,7 @@ class _Sandbox(SandboxedEnvironment):
         self.filters = {name: self.filters[name] for name in FILTERS} | {"sum": sum}
 
     def is_safe_attribute(self, obj: Any, attr: str, value: Any) -> bool:
-        return isinstance(obj, Numbers) and not attr.startswith("_")
+        return isinstance(obj, StepLookup) and not attr.startswith("_")
 
     def call_binop(self, context: Context, operator: str, left: Any, right: Any) -> Any:
         """In floats, so that neither 9**9**9 nor "a" * 10**9 can fill the memory."""

@@ -1,4 +1,4 @@
-"""The views by name, and those that suit any calculation."""
+"""A lesson's views by name, and those that suit any calculation."""
 
 from collections.abc import Callable, Iterable
 from typing import TypeVar
@@ -6,10 +6,10 @@ from typing import TypeVar
 from iml_tutor.core.errors import TutorError, choose
 from iml_tutor.core.steps import Calculation, Step
 from iml_tutor.course.recipes import LESSON_METHODS
-from iml_tutor.course.results import Results
-from iml_tutor.course.sandbox import Value
+from iml_tutor.course.results import LessonResults
+from iml_tutor.course.sandbox import StepValue
 from iml_tutor.exercises.statement import brief_statement
-from iml_tutor.methods.parts import Scene
+from iml_tutor.methods.contract import Scene
 from iml_tutor.methods.registry import METHODS, views_of
 from iml_tutor.render.blocks.opened import inputs_of, opened
 from iml_tutor.render.blocks.text import Paragraph, faint
@@ -30,20 +30,20 @@ def show_inputs(calculation: Calculation, show: Show) -> Frames:
     return [inputs_of(calculation[show.step or ""])]
 
 
-def show_problem(results: Results, show: Show) -> list[Block]:
+def show_problem(results: LessonResults, show: Show) -> list[Block]:
     return brief_statement(results.problem(show.of))
 
 
-def show_check(results: Results, show: Show) -> list[Block]:
+def show_check(results: LessonResults, show: Show) -> list[Block]:
     if finished := results.checks.get(show.of):
         return comparison(finished, MOST_CHECKED_ROWS)
     return [Paragraph(faint("The library is working out its own answer …"))]
 
 
-def show_bars(results: Results, show: Show) -> list[Block]:
+def show_bars(results: LessonResults, show: Show) -> list[Block]:
     """Any steps, each under a label of the lesson's own."""
     values = {label: results.value(expression) for label, expression in show.bars.items()}
-    entries = [Bar(label, v.step) for label, v in values.items() if isinstance(v, Value)]
+    entries = [Bar(label, v.step) for label, v in values.items() if isinstance(v, StepValue)]
     if not entries or len(entries) < len(values):
         raise TutorError("""Under [bars], give each label a step, as in all = 'full["loss"]'.""")
     return [bars(entries)]
@@ -53,7 +53,7 @@ def show_result(calculation: Calculation, show: Show) -> Frames:
     return [views_of(calculation).result(calculation)]
 
 
-def show_compare(results: Results, show: Show) -> list[Block]:
+def show_compare(results: LessonResults, show: Show) -> list[Block]:
     titles = show.titles or (show.of, show.beside or "")
     first, second = results.calculation(show.of), results.calculation(show.beside or "")
     if first.method == second.method in METHODS and (beside := views_of(first).beside):
@@ -78,13 +78,13 @@ def _by_name(scenes: Iterable[Callable[..., T]]) -> dict[str, Callable[..., T]]:
 STILLS = _by_name([show_bars, show_compare, show_problem, show_check])
 
 
-def frames(results: Results, show: Show) -> Frames:
+def frames(results: LessonResults, show: Show) -> Frames:
     if show.view in STILLS:
         return [STILLS[show.view](results, show)]
     calculation = results.calculation(show.of)
     of_any = [show_step, show_inputs, *[show_result] * (calculation.method in METHODS)]
     scenes: dict[str, Scene] = _by_name(
-        [*of_any, *LESSON_METHODS[calculation.method].part("views").SCENES]
+        [*of_any, *LESSON_METHODS[calculation.method].module("views").SCENES]
     )
     name = choose(show.view, [*scenes, *STILLS], "view")
     return scenes[name](calculation, show) if name in scenes else [STILLS[name](results, show)]

@@ -20,7 +20,7 @@ def source_code(topics: Sequence[str]) -> Iterator[tuple[str, str]]:
     """Each function's file, and its text. A method's `SOURCE` names its own."""
     sources: dict[str, list[Any]] = dict(OF_DATA_AND_MODELS)
     for method in LESSON_METHODS.values():
-        sources |= method.part("views").SOURCE
+        sources |= method.module("views").SOURCE
     for each in dict.fromkeys(f for t in topics for f in sources[choose(t, [*sources], "source")]):
         function = (
             resolve_name(f"iml_tutor.{each}")

@@ -24,7 +24,7 @@ def entries_from_form(method: str, texts: Mapping[str, str]) -> Entries:
 
 def steps_to_ask(problem: Problem) -> list[Step]:
     """The final results first: they are all that many learners want to type."""
-    calculation, form = problem.calculation, problem.format
+    calculation, expected = problem.calculation, problem.format
     steps = each_once(calculation.steps(calculation.usual_detail))
-    asked = [step for step in steps if step.kind not in form.unasked]
-    return sorted(asked, key=lambda step: step.kind not in form.results)[:MOST_ANSWER_FIELDS]
+    asked = [step for step in steps if step.kind not in expected.unasked]
+    return sorted(asked, key=lambda step: step.kind not in expected.results)[:MOST_ANSWER_FIELDS]

@@ -7,7 +7,7 @@ from iml_tutor.core.errors import TutorError, at, choose
 from iml_tutor.core.steps import Calculation
 from iml_tutor.marking.entries import Entries, as_table, as_text, with_keys
 from iml_tutor.marking.verdicts import Marking, mark
-from iml_tutor.methods.parts import ProblemFormat
+from iml_tutor.methods.contract import ProblemFormat
 from iml_tutor.methods.registry import PROBLEMS, known_mistakes, problem_format
 from iml_tutor.methods.shapley.options import BY
 
@@ -46,10 +46,10 @@ def read_problem(entries: Entries) -> Problem:
         raise TutorError(f'Name the method, as in method = "game". Choose from {choices}.')
     with at("method"):
         method = choose(as_text(stated, "game"), list(PROBLEMS), "method")
-    form = problem_format(method)
+    expected = problem_format(method)
     if stray := [key for key in entries if "(" in key]:
         raise TutorError(f'"{stray[0]}" belongs under a line that says [answers].')
-    entries = with_keys(entries, ["method", *form.needs], [*form.may_have, *FOR_ANY_METHOD])
+    entries = with_keys(entries, ["method", *expected.needs], [*expected.may_have, *FOR_ANY_METHOD])
     with at("answers"):
         answers = as_table(entries.get("answers", {}), '{ "phi(A)" = 2 }')
-    return Problem(method, str(entries.get("title", "")), entries, form.read(entries), answers)
+    return Problem(method, str(entries.get("title", "")), entries, expected.read(entries), answers)

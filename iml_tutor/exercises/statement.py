@@ -1,7 +1,7 @@
 """What a problem states, laid out before its solution or its blanks."""
 
 from iml_tutor.exercises.problem import Problem
-from iml_tutor.methods.parts import Statement
+from iml_tutor.methods.contract import Statement
 from iml_tutor.models.formula import Formula
 from iml_tutor.models.model import Model
 from iml_tutor.models.trees import Trees

@@ -71,7 +71,7 @@ class Experiment:
         return any(option.required for option in METHODS[self.method].command.options)
 
     @property
-    def values(self) -> dict[Option, Any]:
+    def set_options(self) -> dict[Option, Any]:
         """Those of the method's options that are set."""
         shared = {"row": self.label, "changes": self.changes, "groups": self.groups}
         offered = shared | {"background": self.background} | dict(self.dialled)
@@ -84,7 +84,7 @@ class Experiment:
         return values
 
     def calculation(self) -> Calculation:
-        values = {option.name: value for option, value in self.values.items()}
+        values = {option.name: value for option, value in self.set_options.items()}
         with options_spelt_for("lab"):
             return METHODS[self.method].explain(self.study, **values)
 
@@ -92,7 +92,7 @@ class Experiment:
     def arguments(self) -> list[str]:
         """Of the command that gives the same result."""
         command = METHODS[self.method].command
-        pairs = [*command.chosen_by, *self.values.items()]
+        pairs = [*command.chosen_by, *self.set_options.items()]
         words = (word for option, value in pairs for word in option.words(value))
         return [command.name, *words, *self.study.arguments]
 
@@ -101,7 +101,7 @@ class Experiment:
         return command_line(["iml-tutor", *self.arguments])
 
     def _dial_text(self, option: Option) -> str:
-        value = self.values.get(option, option.default)
+        value = self.set_options.get(option, option.default)
         return USUAL if value in (None, ()) else option.kind.texts(value)[0].removesuffix(".0")
 
     @property

@@ -1,4 +1,4 @@
-"""Taking values out of a problem, so that each complaint can say where the fault is."""
+"""Taking entries out of a problem file, so that each complaint can say where the fault is."""
 
 from collections.abc import Mapping, Sequence
 from decimal import Decimal

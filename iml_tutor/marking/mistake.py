@@ -1,4 +1,4 @@
-"""A known mistake is the same calculation with one part swapped."""
+"""A known mistake is the same calculation with one rule, or its game, swapped."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -72,8 +72,8 @@ def _mark(
 ) -> Mark:
     step, typed = answer
     reworking = partial(Reworking, stages=diagnostician.calculation.stages)
-    parts = (each.value for each in _ingredients(step))
-    if typed.fits(step.value) or typed.unrounded(parts).fits(step.value):
+    ingredients = (each.value for each in _ingredients(step))
+    if typed.fits(step.value) or typed.unrounded(ingredients).fits(step.value):
         return Mark(step, typed, "right")
 
     # Learners go on from their rounded values, or from the calculator's unrounded ones.
@@ -96,12 +96,14 @@ def _mark(
 
 def _untyped_roundings(answer: Answer, calculation: Calculation) -> tuple[str, ...]:
     """Steps that lead to this answer if they are rounded, as 0.17 for 1/6 might."""
-    parts = list(_ingredients(answer.step))
-    kinds = [{kind} for kind in sorted({part.kind for part in parts})]
+    ingredients = list(_ingredients(answer.step))
+    kinds = [{kind} for kind in sorted({each.kind for each in ingredients})]
     kinds.append({*calculation.rounded_together})
     for chosen, decimals in product(kinds, DECIMALS_KEPT_BY_HAND):
-        values = {p.id: Fraction(rounded(p.value, decimals)) for p in parts if p.kind in chosen}
-        changed = {p.id: values[p.id] for p in parts if values.get(p.id, p.value) != p.value}
+        values = {
+            p.id: Fraction(rounded(p.value, decimals)) for p in ingredients if p.kind in chosen
+        }
+        changed = {p.id: values[p.id] for p in ingredients if values.get(p.id, p.value) != p.value}
         if changed and answer.typed.fits(Reworking(changed, calculation.stages)(answer.step)[0]):
             return tuple(changed)
     return ()

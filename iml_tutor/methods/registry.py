@@ -12,7 +12,7 @@ from iml_tutor.core.progress import announce
 if TYPE_CHECKING:  # --help must not wait for NumPy
     from iml_tutor.core.steps import Calculation
     from iml_tutor.marking.mistake import Mistake
-    from iml_tutor.methods.parts import ProblemFormat, Topic, Views
+    from iml_tutor.methods.contract import ProblemFormat, Topic, Views
     from iml_tutor.reference.check import Check
     from iml_tutor.study import Study
 
@@ -29,33 +29,33 @@ class Method:
     other_name: str = ""
     """Lessons may call it this too."""
 
-    def part(self, file: str) -> Any:
+    def module(self, file: str) -> Any:
         return import_module(f"iml_tutor.{self.folder or f'methods.{self.name}'}.{file}")
 
     @property
     def command(self) -> Command:
-        return cast(Command, self.part("options").COMMAND)
+        return cast(Command, self.module("options").COMMAND)
 
     @property
     def views(self) -> "Views[Any]":
-        return cast("Views[Any]", self.part("views").VIEWS)
+        return cast("Views[Any]", self.module("views").VIEWS)
 
-    def explain(self, study: "Study", **values: Any) -> "Calculation":
+    def explain(self, study: "Study", **settings: Any) -> "Calculation":
         """An option that is left out, or None, has its default."""
         defaults = {option.name: option.default for option in self.command.options}
-        stated = {name: value for name, value in values.items() if value is not None}
-        return cast("Calculation", self.part("explain").explain(study, **defaults | stated))
+        stated = {name: value for name, value in settings.items() if value is not None}
+        return cast("Calculation", self.module("explain").explain(study, **defaults | stated))
 
     def check(self, calculation: "Calculation") -> "Check":
         from iml_tutor.reference.check import Check
 
         announce("Asking a library for the same result")
-        part = self.part("check")
+        module = self.module("check")
         try:
-            return cast(Check, part.check(calculation))
+            return cast(Check, module.check(calculation))
         except (ValueError, MemoryError) as error:
             reason = f"It refused: {' '.join(str(error).split())[:200]}"
-            return Check.skipped(part.LIBRARY, "", reason)
+            return Check.skipped(module.LIBRARY, "", reason)
 
 
 _IN_THE_ORDER_OF_THE_COURSE = [
@@ -87,28 +87,28 @@ def library_check(calculation: "Calculation") -> "Check":
 
 
 def known_mistakes(calculation: "Calculation") -> list["Mistake"]:
-    return list(METHODS[calculation.method].part("mistakes").mistakes(calculation))
+    return list(METHODS[calculation.method].module("mistakes").mistakes(calculation))
 
 
 def problem_format(name: str) -> "ProblemFormat[Any]":
-    return cast("ProblemFormat[Any]", PROBLEMS[name].part("problem").FORMATS[name])
+    return cast("ProblemFormat[Any]", PROBLEMS[name].module("problem").FORMATS[name])
 
 
 def practice_topic(name: str) -> "Topic":
-    return cast("Topic", PROBLEMS[name].part("practice").TOPICS[name])
+    return cast("Topic", PROBLEMS[name].module("practice").TOPICS[name])
 
 
 def methods_of(command: str) -> list[Method]:
     return [method for method in METHODS.values() if method.command.name == command]
 
 
-def method_asked_for(command: str, values: Mapping[str, Any]) -> tuple[Method, dict[str, Any]]:
+def method_asked_for(command: str, settings: Mapping[str, Any]) -> tuple[Method, dict[str, Any]]:
     """The one among a command's methods that these options choose, and its own options."""
     family = methods_of(command)
     options = {option.name: option for each in family for option in each.command.all_options}
     stated = {
         name: value
-        for name, value in values.items()
+        for name, value in settings.items()
         if value is not None
         and value is not False
         and not (options[name].choices and value == options[name].default)

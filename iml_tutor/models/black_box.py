@@ -21,8 +21,8 @@ def blamed(culprit: str, remedy: str = "") -> Iterator[None]:
     except TutorError:
         raise
     except (Exception, SystemExit) as error:
-        said = " ".join(str(error).split())[:300].rstrip(".")
-        raise TutorError(f"{culprit} raised {type(error).__name__}: {said}. {remedy}") from error
+        message = " ".join(str(error).split())[:300].rstrip(".")
+        raise TutorError(f"{culprit} raised {type(error).__name__}: {message}. {remedy}") from error
 
 
 class BlackBox(BatchedModel):

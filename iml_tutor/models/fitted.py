@@ -75,7 +75,7 @@ class FittedTrees(FittedModel, Trees):
         self.no = np.where(is_leaf, LEAF, joined("children_right") + shift)
         self.samples = joined("weighted_n_node_samples")
         self.threshold = joined("threshold")
-        self.gaps_say_yes = joined("missing_go_to_left").astype(bool)
+        self.gaps_answer_yes = joined("missing_go_to_left").astype(bool)
         outputs = joined("value")[:, 0]
         self.value = outputs @ self.placing[:, self.explained] if self.classes else outputs[:, 0]
         # A split on a dummy is a question about the column that the dummy came from.
@@ -101,7 +101,7 @@ class FittedTrees(FittedModel, Trees):
 
     def answers(self, row: Array) -> Array:
         seen = self._as_trees_see(row[None])[0, self.feature]
-        return np.where(np.isnan(seen), self.gaps_say_yes, seen <= self.threshold)
+        return np.where(np.isnan(seen), self.gaps_answer_yes, seen <= self.threshold)
 
     def _as_trees_see(self, rows: Array) -> Array:
         """Encoded and rounded to float32, which scikit-learn compares with float64 thresholds."""
@@ -118,7 +118,7 @@ class FittedTrees(FittedModel, Trees):
             asking, cells = nodes[places], seen[:, feature]
             sets[places] = at_most(cells, self.threshold[asking])
             if (gaps := np.isnan(cells)).any():
-                sets[places[self.gaps_say_yes[asking]]] |= packed(gaps)
+                sets[places[self.gaps_answer_yes[asking]]] |= packed(gaps)
         return sets
 
     def predict_batch(self, rows: Array) -> Array:

@@ -75,6 +75,6 @@ def own_prediction(model: Model, explained: Table) -> Step:
     return Step("prediction", meaning, value, decimals_for([value]), row=data_row(explained, 0))
 
 
-def plain_predictions(model: Model, table: Table) -> Sequence[Step]:
+def unchanged_predictions(model: Model, table: Table) -> Sequence[Step]:
     """A step for each row as it is."""
     return forced_predictions(model, table, [], np.array([]), partial(step_id, "prediction"), "")

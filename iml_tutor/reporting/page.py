@@ -7,7 +7,7 @@ import numpy as np
 from iml_tutor.core.notation import Array
 from iml_tutor.core.progress import announce
 from iml_tutor.data.table import GAP, HIDDEN, Column
-from iml_tutor.methods.parts import ReportDraft
+from iml_tutor.methods.contract import ReportDraft
 from iml_tutor.methods.registry import METHODS, library_check
 from iml_tutor.reference.check import Check
 from iml_tutor.render.blocks.listing import Head, Listing

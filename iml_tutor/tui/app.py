@@ -8,7 +8,7 @@ from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
 from iml_tutor.course.catalogue import Course
-from iml_tutor.course.record import Record
+from iml_tutor.course.record import LearnerRecord
 from iml_tutor.tui.home import HomeScreen
 from iml_tutor.tui.shared_state import SharedState
 from iml_tutor.tui.threads import WorkerThreads
@@ -26,7 +26,7 @@ class TutorApp(App[None]):
 
     def __init__(
         self,
-        record: Record,
+        record: LearnerRecord,
         course: Course,
         tool: str | None = None,
         options: Mapping[str, object] | None = None,

@@ -54,7 +54,7 @@ class HomeScreen(MenuScreen[None]):
         self._start = tool, options
         self._lessons: dict[str, Lesson] = {}
         self._names = [*(file.id for file in self.files), *(f"({name})" for name in TOOLS)]
-        places = [place for place in shared.record.places.values() if place.name in self._names]
+        places = [place for place in shared.record.bookmarks.values() if place.name in self._names]
         last = max(places, key=lambda place: place.time, default=None)
         at = self._names.index(last.name) + bool(last.finished and not last.page) if last else 0
         welcome = TEACHERS_WELCOME if shared.course.folder else WELCOME
@@ -64,9 +64,9 @@ class HomeScreen(MenuScreen[None]):
         record = self.shared.record
 
         def progress(file: LessonFile) -> str:
-            if file.id not in record.places:
+            if file.id not in record.bookmarks:
                 return ""
-            lesson, is_done = self._lessons.get(file.id), record.place(file.id).finished
+            lesson, is_done = self._lessons.get(file.id), record.bookmark(file.id).finished
             is_done = bool(is_done and lesson and lesson.score(record) == len(lesson.questions))
             state = "✓ " if is_done else "… "
             has_questions = lesson and lesson.questions
@@ -83,7 +83,7 @@ class HomeScreen(MenuScreen[None]):
 
     def on_mount(self) -> None:
         self.shared.pass_on_notices(self.app)
-        (tool, options), last = self._start, self.shared.record.last_place
+        (tool, options), last = self._start, self.shared.record.last_bookmark
         if tool:
             self._open_tool(tool, options)
         elif last and last.name in self._names:
@@ -121,7 +121,7 @@ class HomeScreen(MenuScreen[None]):
 
     @work(exclusive=True, group="arrive")
     async def _arrive(self) -> None:
-        await self.shared.threads.quick.run(lambda: self.shared.record.note_place(HOME))
+        await self.shared.threads.quick.run(lambda: self.shared.record.note_bookmark(HOME))
         self.fill(self._entries())
 
     def action_leave(self) -> None:
@@ -134,5 +134,5 @@ class HomeScreen(MenuScreen[None]):
             screen = getattr(module, TOOLS[name].screen)(self.shared, **options)
             self.app.install_screen(screen, name)
         if not self._start[0]:  # a tool's own command does not move the learner's place
-            self.shared.save(self.app, lambda record: record.note_place(f"({name})"))
+            self.shared.save(self.app, lambda record: record.note_bookmark(f"({name})"))
         await self.app.push_screen(name, partial(self._back_from, self._names.index(f"({name})")))

@@ -18,7 +18,7 @@ from iml_tutor.tui.view_screen import BlocksScreen, View, ViewScreen
 
 if TYPE_CHECKING:
     from iml_tutor.course.lesson import Lesson
-    from iml_tutor.course.reader import PageView, Reader
+    from iml_tutor.course.reader import LessonReader, PageView
 
 
 class LessonScreen(ViewScreen):
@@ -60,11 +60,11 @@ class LessonScreen(ViewScreen):
         yield from (self.block_view, self.answer)
 
     @cached_property
-    def reader(self) -> "Reader":
+    def reader(self) -> "LessonReader":
         """Made off the UI thread: making it imports the heavy libraries."""
-        from iml_tutor.course.reader import Reader
+        from iml_tutor.course.reader import LessonReader
 
-        return Reader(self._make(), self.shared.record)
+        return LessonReader(self._make(), self.shared.record)
 
     def on_mount(self) -> None:
         self._go(lambda: True)
@@ -173,7 +173,7 @@ class LessonScreen(ViewScreen):
             return
         if page_view is None:
             if self.is_current:
-                self._note_place("", finished=True)
+                self._note_bookmark("", finished=True)
                 self.dismiss(True)
             return
         if self.page_view is None:
@@ -187,7 +187,7 @@ class LessonScreen(ViewScreen):
         self.page_view, asking = page_view, page_view.asking
         if not same_page:
             self.answer.write("")
-            self._note_place(self.reader.lesson.pages[page_view.page].title)
+            self._note_bookmark(self.reader.lesson.pages[page_view.page].title)
         self.answer.ask(asking)
         self.may_peek = not (asking and asking.is_open)  # the answer might stand inside a number
         self.present(self._view_of(page_view), grown=same_page)
@@ -201,10 +201,10 @@ class LessonScreen(ViewScreen):
             self._title, page_view.blocks, f"{dots}  {page}" if page_view.frames > 1 else page
         )
 
-    def _note_place(self, page: str, *, finished: bool = False) -> None:
+    def _note_bookmark(self, page: str, *, finished: bool = False) -> None:
         if self._keeps_place:
             name = self.reader.lesson.head.id
-            self.shared.save(self.app, lambda r: r.note_place(name, page, finished=finished))
+            self.shared.save(self.app, lambda r: r.note_bookmark(name, page, finished=finished))
 
     @work(group="prepare")
     async def _prepare(self) -> None:

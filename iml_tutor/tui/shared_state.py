@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from textual.app import App
 
 from iml_tutor.course.catalogue import Course
-from iml_tutor.course.record import Record
+from iml_tutor.course.record import LearnerRecord
 from iml_tutor.tui.threads import WorkerThreads
 
 NOTICE_SECONDS = 20
@@ -15,10 +15,10 @@ NOTICE_SECONDS = 20
 @dataclass(frozen=True)
 class SharedState:
     threads: WorkerThreads
-    record: Record
+    record: LearnerRecord
     course: Course
 
-    def save(self, app: App[None], note: Callable[[Record], None]) -> None:
+    def save(self, app: App[None], note: Callable[[LearnerRecord], None]) -> None:
         """Off the UI thread, in the order of the key presses."""
         saving = self.threads.quick.run(lambda: note(self.record))
         saving.add_done_callback(lambda _: self.pass_on_notices(app))

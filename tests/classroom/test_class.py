@@ -9,8 +9,8 @@ import zipfile
 
 import pytest
 
+from iml_tutor.classroom.answer_key import Task, drawn_paper, read_key
 from iml_tutor.classroom.grading import graded
-from iml_tutor.classroom.key import Task, drawn_paper, read_key
 from iml_tutor.classroom.roster import Student, read_roster
 from iml_tutor.cli.commands import run
 from iml_tutor.core.errors import TutorError

@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from iml_tutor.classroom.key import drawn_paper
+from iml_tutor.classroom.answer_key import drawn_paper
 from iml_tutor.classroom.moodle import in_a_gap
 from iml_tutor.classroom.roster import Student
 from iml_tutor.exercises.topics import BASIC_TOPICS

@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 from iml_tutor.classroom import each_student
-from iml_tutor.classroom.key import read_key
-from iml_tutor.classroom.submissions import Pile
+from iml_tutor.classroom.answer_key import read_key
+from iml_tutor.classroom.submissions import Submissions
 from tests.classroom.test_class import gradebook, rightly
 from tests.core.test_saving import RELEASED, everything_in
 
@@ -204,7 +204,7 @@ def test_a_damaged_byte_in_a_students_zip_is_harmless_or_reported(codec):
         damaged = bytearray(whole)
         damaged[place] ^= 0xFF
         Path("all.zip").write_bytes(zipped({"001.zip": bytes(damaged), **good}))
-        (pile := Pile(week)).add(Path("all.zip"))
+        (pile := Submissions(week)).add(Path("all.zip"))
         is_reported = any(trouble.kind == "unreadable" for trouble in pile.troubles)
         for task in tasks:
             assert pile.answers_to(week.papers[0], task) == {"a": 1} or is_reported, place

@@ -14,10 +14,10 @@ from iml_tutor.exercises.solution import solution
 from iml_tutor.methods.importance.calculation import Importance
 from iml_tutor.methods.pdp.calculation import PartialDependence
 from iml_tutor.methods.registry import METHODS, library_check, views_of
-from iml_tutor.render.amounts import PRINTED, refuse_long_list, refuse_long_solution
 from iml_tutor.render.blocks.opened import opened
 from iml_tutor.render.export.as_json import results_json
 from iml_tutor.render.export.as_markdown import markdown
+from iml_tutor.render.working_size import PRINTED, refuse_long_list, refuse_long_solution
 from iml_tutor.study import Study
 from tests.methods.planting import STUDY
 from tests.support import cases_of, each_case, explain, table_of, text_of
@@ -29,7 +29,7 @@ def worked(method, name):
 
 
 def amount_of(calculation, detail):
-    return views_of(calculation).amount(calculation, detail)
+    return views_of(calculation).working_size(calculation, detail)
 
 
 @pytest.mark.parametrize("method", METHODS)

@@ -41,7 +41,7 @@ def printed(blocks, monkeypatch, encoding, *, is_console):
     for name, stream in zip(["stdout", "stderr"], streams, strict=True):
         stream.isatty = lambda: is_console
         monkeypatch.setattr(sys, name, stream)
-    terminal.use_stand_ins()
+    terminal.use_ascii_fallbacks()
     terminal.print_blocks(blocks)
     terminal.complain("≤")
     return [stream.buffer.getvalue().rstrip() for stream in streams]
@@ -62,12 +62,12 @@ def test_redirected_output_is_utf_8(monkeypatch):
         ("cp1252", "Zoë ± 2² ≤ 5", "Zoë ± 2² <= 5"),
     ],
 )
-def test_stand_ins_keep_the_meaning(monkeypatch, encoding, text, plain):
+def test_fallbacks_keep_the_meaning(monkeypatch, encoding, text, plain):
     written = printed([Paragraph(text)], monkeypatch, encoding, is_console=True)
     assert [each.decode(encoding) for each in written] == [plain, "Error: <="]
 
 
-def test_stand_ins_keep_columns_in_place(monkeypatch):
+def test_fallbacks_keep_columns_in_place(monkeypatch):
     rows = [["a ≤ 1", "10"], ["a > 1", "20"], ["東京", "30"], ["1 ± 2", "4"]]
     table = Listing.of([Head("rule", left=True), "mean"], rows)
     output, _ = printed([table], monkeypatch, "ascii", is_console=True)

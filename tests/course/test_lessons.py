@@ -6,10 +6,10 @@ from iml_tutor.core.errors import TutorError
 from iml_tutor.core.notation import rounded
 from iml_tutor.course.catalogue import Course
 from iml_tutor.course.judging import judge
-from iml_tutor.course.lesson import Choice, parse_lesson
+from iml_tutor.course.lesson import ChoiceQuestion, parse_lesson
 from iml_tutor.course.lint import lint
-from iml_tutor.course.reader import Reader
-from iml_tutor.course.record import Record
+from iml_tutor.course.reader import LessonReader
+from iml_tutor.course.record import LearnerRecord
 from iml_tutor.render.blocks.equation import Equation
 from tests.support import lines_of, text_of
 
@@ -53,7 +53,7 @@ def adds_up(step):
 
 
 def reader_of(course):
-    return Reader(parse_lesson(course.lessons()[0]), Record(None))
+    return LessonReader(parse_lesson(course.lessons()[0]), LearnerRecord(None))
 
 
 def test_the_shipped_course_is_sound_and_fits_a_small_terminal():
@@ -63,14 +63,14 @@ def test_the_shipped_course_is_sound_and_fits_a_small_terminal():
 
 @pytest.mark.parametrize("file", Course().lessons(), ids=lambda file: file.id)
 def test_a_lesson_adds_up_as_shown_and_ends_with_its_limits(file):
-    reader = Reader(lesson := parse_lesson(file), Record(None))
+    reader = LessonReader(lesson := parse_lesson(file), LearnerRecord(None))
     while reader.move(1):
         for block in reader.page_view().blocks:
             if isinstance(block, Equation) and 0 < len(block.step.inputs) <= 6:
                 assert adds_up(block.step), block.step.id
     last_page = text_of(reader.page_view().blocks)
     assert all(part in last_page for part in ("Limits", "Recap", "Further reading"))
-    assert {isinstance(question, Choice) for question in lesson.questions} == {True, False}
+    assert {isinstance(question, ChoiceQuestion) for question in lesson.questions} == {True, False}
 
 
 def test_a_number_in_the_text_opens_its_step(course_with):

@@ -26,7 +26,7 @@ from iml_tutor.methods.registry import (
 )
 from iml_tutor.study import Study
 
-PARTS = {
+FILES = {
     "calculation": [],
     "options": ["COMMAND"],
     "explain": ["explain"],
@@ -41,27 +41,31 @@ DOCS = Path(__file__).parents[2] / "docs"
 
 def test_every_folder_is_in_the_registry():
     folders = {file.parent for file in Path(iml_tutor.__file__).parent.glob("methods/*/*.py")}
-    assert folders == {Path(method.part("options").__file__).parent for method in METHODS.values()}
+    assert folders == {
+        Path(method.module("options").__file__).parent for method in METHODS.values()
+    }
 
 
 @pytest.mark.parametrize("name", METHODS)
 def test_a_method_has_every_part(name):
     method = METHODS[name]
-    for file, names in PARTS.items():
-        assert [each for each in names if not hasattr(method.part(file), each)] == []
+    for file, names in FILES.items():
+        assert [each for each in names if not hasattr(method.module(file), each)] == []
     problems = {kind for kind, owner in PROBLEMS.items() if owner is method}
     assert (
-        method.part("problem").FORMATS.keys() == method.part("practice").TOPICS.keys() == problems
+        method.module("problem").FORMATS.keys()
+        == method.module("practice").TOPICS.keys()
+        == problems
     )
     assert method.command.saves == bool(method.views.saved)
-    assert list(source_code(list(method.part("views").SOURCE)))
+    assert list(source_code(list(method.module("views").SOURCE)))
 
 
 @pytest.mark.parametrize("name", METHODS)
 def test_a_lesson_and_the_lab_reach_the_same_calculation(name):
     study = Study("tree", ("year", "temp", "humidity"))
     experiment = Experiment(study, method=name, feature="temp")
-    keys = {option.key: value for option, value in experiment.values.items()}
+    keys = {option.key: value for option, value in experiment.set_options.items()}
     keys |= {"method": name, "model": "tree", "features": study.features}
     in_lab, in_lesson = experiment.calculation(), read_recipe(keys).calculate()
     assert in_lab.method == name

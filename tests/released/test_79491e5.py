@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from iml_tutor.course.record import Record
+from iml_tutor.course.record import LearnerRecord
 from tests.tui.driving import in_event_loop, learner_at
 
 RELEASED = Path(__file__).with_name("79491e5")
@@ -37,9 +37,9 @@ def test_the_progress_has_its_two_right_answers(stored, tutor):
 async def test_the_app_opens_where_the_learner_left_off_and_loses_nothing(stored):
     async with learner_at() as learner:
         assert "The linear case" in learner.screen_text
-    record = Record(stored / "home")
+    record = LearnerRecord(stored / "home")
     assert not record.notices
-    assert record.place("shapley").page == "The linear case"
+    assert record.bookmark("shapley").page == "The linear case"
     assert [entry.outcome for entry in record.answers] == ["right", "right", "wrong"]
 
 

@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager
 from textual import events
 
 from iml_tutor.course.catalogue import Course
-from iml_tutor.course.record import Record, home
+from iml_tutor.course.record import LearnerRecord, home
 from iml_tutor.tui.app import TutorApp
 
 
@@ -62,7 +62,7 @@ class Learner:
 
 @asynccontextmanager
 async def learner_at(size=(80, 24), *, start=None, course=None, **options):
-    app = TutorApp(Record(home()), Course(course), start, options)
+    app = TutorApp(LearnerRecord(home()), Course(course), start, options)
     async with app.run_test(size=size) as pilot:
         learner = Learner(pilot)
         await learner.settle()

@@ -1,6 +1,6 @@
 import threading
 
-from iml_tutor.course.reader import Reader
+from iml_tutor.course.reader import LessonReader
 from tests.tui.driving import in_event_loop, learner_at
 
 
@@ -67,9 +67,9 @@ async def test_the_theme_key_changes_the_ink_with_the_paper():
 
 @in_event_loop
 async def test_pages_are_made_off_the_ui_thread(monkeypatch):
-    threads, page_view = set(), Reader.page_view
+    threads, page_view = set(), LessonReader.page_view
     monkeypatch.setattr(
-        Reader, "page_view", lambda r: threads.add(threading.get_ident()) or page_view(r)
+        LessonReader, "page_view", lambda r: threads.add(threading.get_ident()) or page_view(r)
     )
     async with learner_at() as learner:
         await learner.press("enter", "right")

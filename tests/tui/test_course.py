@@ -1,9 +1,9 @@
 import pytest
 
 from iml_tutor.course.catalogue import Course
-from iml_tutor.course.lesson import Guess, Sum, parse_lesson
+from iml_tutor.course.lesson import Guess, NumberQuestion, parse_lesson
 from iml_tutor.course.lint import answers_to
-from iml_tutor.course.record import Record
+from iml_tutor.course.record import LearnerRecord
 from iml_tutor.tui.home import HomeScreen
 from tests.tui.driving import in_event_loop, learner_at
 
@@ -11,7 +11,7 @@ LESSONS = [parse_lesson(file) for file in Course().lessons()]
 
 
 async def answer(learner, question, text):
-    await (learner.type if isinstance(question, Sum) else learner.press)(text)
+    await (learner.type if isinstance(question, NumberQuestion) else learner.press)(text)
 
 
 async def take_lesson(learner):
@@ -38,9 +38,9 @@ async def test_the_whole_course_can_be_completed(home):
             await learner.press("enter")
             await take_lesson(learner)
             assert isinstance(learner.app.screen, HomeScreen)
-    record = Record(home)
+    record = LearnerRecord(home)
     for lesson in LESSONS:
-        assert record.place(lesson.head.id).finished
+        assert record.bookmark(lesson.head.id).finished
         assert lesson.score(record) == len(lesson.questions) >= 3
 
 
@@ -70,7 +70,7 @@ async def test_hints_end_in_the_answer_which_earns_nothing(home):
         assert "The answer" in learner.screen_text
         reader = learner.app.screen.reader
         await learner.type(answers_to(reader.attempt.question, reader.results)[0])
-    assert LESSONS[0].score(Record(home)) == 0
+    assert LESSONS[0].score(LearnerRecord(home)) == 0
 
 
 @pytest.mark.parametrize(("key", "text"), [("g", "black box:"), ("c", "def grid_means")])

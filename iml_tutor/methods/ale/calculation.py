@@ -18,7 +18,7 @@ from iml_tutor.core.steps import Calculation, Detail, OnDemand, Step, made
 from iml_tutor.data.table import GAP, Table
 from iml_tutor.methods.pdp.calculation import PartialDependence
 from iml_tutor.models.model import Model, forced
-from iml_tutor.models.prediction_steps import HAND_SIZED_ROWS, data_row, plain_predictions
+from iml_tutor.models.prediction_steps import HAND_SIZED_ROWS, data_row, unchanged_predictions
 
 halfway = Rule(lambda pair: (pair[0] + pair[1]) / 2, "({0} + {1}) / 2")
 
@@ -179,7 +179,7 @@ class Ale(Calculation):
             rows = self.gap_rows
         else:
             rows = self.table if k is None else self.table.with_rows(self.members[k])
-        inputs = plain_predictions(self.model, rows)
+        inputs = unchanged_predictions(self.model, rows)
         name = "base" if k is None else step_id("group_mean", self._at(k))
         meaning = f"the mean prediction over the {rows.size}" + (
             f" with {self._span(k)}" if k else ""

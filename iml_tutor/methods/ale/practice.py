@@ -4,7 +4,7 @@ from itertools import pairwise
 from random import Random
 
 from iml_tutor.data.rounded_days import Day, column_key, rounded_days, table_entries
-from iml_tutor.methods.parts import Draft, Topic
+from iml_tutor.methods.contract import Draft, Topic
 
 
 def _days_between(random: Random, edges: list[int], counts: list[int]) -> list[Day]:

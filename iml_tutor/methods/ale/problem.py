@@ -8,7 +8,7 @@ from iml_tutor.marking.form_fields import MODEL_FIELD, TABLE_FIELD, FormField, t
 from iml_tutor.marking.read_model import MODEL_KEYS, read_model
 from iml_tutor.marking.read_table import codes_of, read_table
 from iml_tutor.methods.ale.calculation import Ale
-from iml_tutor.methods.parts import ProblemFormat, Statement
+from iml_tutor.methods.contract import ProblemFormat, Statement
 
 
 def read(entries: Entries) -> Ale:

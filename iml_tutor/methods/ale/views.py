@@ -4,9 +4,8 @@ import numpy as np
 
 from iml_tutor.core.steps import Detail
 from iml_tutor.methods.ale.calculation import Ale
+from iml_tutor.methods.contract import Views
 from iml_tutor.methods.pandas_values import Index, Series, series
-from iml_tutor.methods.parts import Views
-from iml_tutor.render.amounts import Amount
 from iml_tutor.render.blocks.equation import Equation
 from iml_tutor.render.blocks.listing import Head, Listing
 from iml_tutor.render.blocks.opened import term_by_term
@@ -16,6 +15,7 @@ from iml_tutor.render.charts.chart import Chart, Curve
 from iml_tutor.render.charts.figure import GAP_MARK
 from iml_tutor.render.facts import about_background, columns_with_gaps
 from iml_tutor.render.scene import Show
+from iml_tutor.render.working_size import WorkingSize
 from iml_tutor.study import Study
 
 
@@ -87,12 +87,12 @@ def heading(ale: Ale, study: Study) -> tuple[str, dict[str, str]]:
     return f"Accumulated local effects of {name}", facts
 
 
-def amount(ale: Ale, detail: Detail) -> Amount:
+def working_size(ale: Ale, detail: Detail) -> WorkingSize:
     steps = 3 * len(ale.table) * (detail == "all") + len(ale.edges) * (1 + 2 * (detail != "none"))
-    return Amount(steps, "a smaller background", ale.table.codes.size)
+    return WorkingSize(steps, "a smaller background", ale.table.codes.size)
 
 
-def values(ale: Ale, index: Index) -> Series:
+def as_pandas(ale: Ale, index: Index) -> Series:
     from iml_tutor.data.frames import to_frame
 
     return series(ale.values, to_frame([ale.feature], ale.edges[:, None])[ale.feature.name], "ale")
@@ -102,6 +102,6 @@ def show_edges(ale: Ale, show: Show) -> Frames:
     return [[edges_listing(ale)]]
 
 
-VIEWS = Views(heading, working, amount, lambda ale: [ale_chart(ale)], values)
+VIEWS = Views(heading, working, working_size, lambda ale: [ale_chart(ale)], as_pandas)
 SCENES = [show_edges]
 SOURCE = {"ale": [Ale.effects, Ale.local_effects, Ale.values]}

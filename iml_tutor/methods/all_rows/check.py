@@ -16,7 +16,7 @@ LIBRARY = "shap"
 def check(result: AllRows) -> Check:
     """shap takes seconds for each row, so it is asked about a few."""
     table, rows = result.table, result.examples
-    check_one = METHODS[result.game.method].part("check").check
+    check_one = METHODS[result.game.method].module("check").check
     checks: list[Check] = [
         check_one(result.one(row)) for row in tracked(rows, len(rows), "Asking shap")
     ]

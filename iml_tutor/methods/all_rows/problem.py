@@ -5,7 +5,7 @@ from iml_tutor.marking.form_fields import MODEL_FIELD, TABLE_FIELD
 from iml_tutor.marking.read_model import MODEL_KEYS, read_model, refuse_too_much_by_hand
 from iml_tutor.marking.read_table import read_table
 from iml_tutor.methods.all_rows.by_hand import AllRowsByHand
-from iml_tutor.methods.parts import ProblemFormat, Statement
+from iml_tutor.methods.contract import ProblemFormat, Statement
 from iml_tutor.methods.shapley.games import refuse_too_many
 
 

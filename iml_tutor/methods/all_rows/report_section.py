@@ -6,8 +6,8 @@ from iml_tutor.data.groups import grouped
 from iml_tutor.methods.all_rows.beeswarm import beeswarm
 from iml_tutor.methods.all_rows.calculation import AllRows
 from iml_tutor.methods.all_rows.charts import dependence_plot, players_to_plot, two_importances
+from iml_tutor.methods.contract import ReportDraft
 from iml_tutor.methods.importance.calculation import Importance
-from iml_tutor.methods.parts import ReportDraft
 from iml_tutor.methods.shapley.calculation import Shapley
 from iml_tutor.methods.shapley.charts import strongest_first, waterfall
 from iml_tutor.methods.shapley.prediction_games import PredictionGame

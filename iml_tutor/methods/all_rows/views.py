@@ -10,17 +10,17 @@ from iml_tutor.methods.all_rows.by_hand import AllRowsByHand
 from iml_tutor.methods.all_rows.calculation import AllRows
 from iml_tutor.methods.all_rows.charts import dependence_plot, players_to_plot, two_importances
 from iml_tutor.methods.all_rows.report_section import add_shapley_values
+from iml_tutor.methods.contract import Views
 from iml_tutor.methods.importance.tables import about_scored_rows
 from iml_tutor.methods.pandas_values import DataFrame, Index, data_frame
-from iml_tutor.methods.parts import Views
-from iml_tutor.methods.shapley.views import shapley_amount
-from iml_tutor.render.amounts import Amount
+from iml_tutor.methods.shapley.views import shapley_working_size
 from iml_tutor.render.blocks.equation import equations
 from iml_tutor.render.blocks.listing import Head, Listing
 from iml_tutor.render.blocks.text import Advice, Heading, Paragraph, faint, number
 from iml_tutor.render.cells import Block, Cell, CellOrText, Frames
 from iml_tutor.render.facts import about
 from iml_tutor.render.scene import Show
+from iml_tutor.render.working_size import WorkingSize
 from iml_tutor.study import Study
 
 PLAYERS_PER_TABLE = 5
@@ -108,15 +108,17 @@ def heading(result: AllRows, study: Study) -> tuple[str, dict[str, str]]:
     return f"Shapley values for {which} {result.table.size}", facts
 
 
-def values(result: AllRows, index: Index) -> DataFrame:
+def as_pandas(result: AllRows, index: Index) -> DataFrame:
     rows = index[[int(label) - 1 for label in result.table.labels]]
     return data_frame(result.values, rows, list(result.names))
 
 
-def amount(result: AllRows, detail: Detail) -> Amount:
+def working_size(result: AllRows, detail: Detail) -> WorkingSize:
     if isinstance(result, AllRowsByHand) and detail == "all":
-        return Amount(len(result.table) * shapley_amount(result.one(0), detail)[0], "fewer rows")
-    return Amount(len(result.table) * len(result.players) * (detail != "none"), "fewer rows")
+        return WorkingSize(
+            len(result.table) * shapley_working_size(result.one(0), detail)[0], "fewer rows"
+        )
+    return WorkingSize(len(result.table) * len(result.players) * (detail != "none"), "fewer rows")
 
 
 def show_importances(result: AllRows, show: Show) -> Frames:
@@ -138,9 +140,9 @@ def show_dependence_plot(result: AllRows, show: Show) -> Frames:
 VIEWS = Views(
     heading,
     working,
-    amount,
+    working_size,
     lambda result: [two_importances(result)],
-    values,
+    as_pandas,
     saved=(SHAPLEY_CSV, shapley_csv),
     add_to_report=add_shapley_values,
 )

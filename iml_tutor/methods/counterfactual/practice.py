@@ -5,9 +5,9 @@ from random import Random
 
 from iml_tutor.data.rounded_days import Day, column_key, rounded_days, table_entries
 from iml_tutor.marking.entries import Entries
+from iml_tutor.methods.contract import Draft, Topic, has_short_decimals
 from iml_tutor.methods.counterfactual.calculation import Counterfactuals
 from iml_tutor.methods.counterfactual.problem import read
-from iml_tutor.methods.parts import Draft, Topic, has_short_decimals
 
 
 def _dull_day_and_others(random: Random) -> tuple[Day, list[Day]]:

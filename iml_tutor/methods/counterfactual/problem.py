@@ -12,9 +12,9 @@ from iml_tutor.marking.form_fields import EXPLAIN_FIELD, MODEL_FIELD, FormField,
 from iml_tutor.marking.read_model import MODEL_KEYS, read_model
 from iml_tutor.marking.read_table import read_instance, read_scales, read_table
 from iml_tutor.marking.typed import read_number
+from iml_tutor.methods.contract import ProblemFormat, Statement
 from iml_tutor.methods.counterfactual.calculation import Counterfactuals, Goal
 from iml_tutor.methods.counterfactual.views import search_facts
-from iml_tutor.methods.parts import ProblemFormat, Statement
 
 MOST_CHANGES_BY_HAND = 100_000
 

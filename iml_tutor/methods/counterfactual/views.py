@@ -6,15 +6,15 @@ import numpy as np
 
 from iml_tutor.core.notation import counted, plain
 from iml_tutor.core.steps import Detail
+from iml_tutor.methods.contract import Scene, Views
 from iml_tutor.methods.counterfactual.calculation import MOST_FOUND, Counterfactuals
 from iml_tutor.methods.pandas_values import DataFrame, Index
-from iml_tutor.methods.parts import Scene, Views
 from iml_tutor.models.model import forced
-from iml_tutor.render.amounts import Amount
 from iml_tutor.render.blocks.equation import Equation
 from iml_tutor.render.blocks.text import Heading, Paragraph, faint, number
 from iml_tutor.render.cells import Block, Cell
 from iml_tutor.render.facts import about_explained, row_values
+from iml_tutor.render.working_size import WorkingSize
 from iml_tutor.study import Study
 
 
@@ -86,8 +86,8 @@ def heading(search: Counterfactuals, study: Study) -> tuple[str, dict[str, str]]
     return f"Counterfactuals for {name}", facts | search_facts(search)
 
 
-def amount(search: Counterfactuals, detail: Detail) -> Amount:
-    return Amount(4 * MOST_FOUND * search.most_changes * (detail != "none"), "fewer changes")
+def working_size(search: Counterfactuals, detail: Detail) -> WorkingSize:
+    return WorkingSize(4 * MOST_FOUND * search.most_changes * (detail != "none"), "fewer changes")
 
 
 def changed_rows(search: Counterfactuals, index: Index) -> DataFrame:
@@ -104,6 +104,6 @@ def in_words(search: Counterfactuals) -> dict[str, Any]:
     return {"changes": [{columns[c].name: columns[c].text(v) for c, v in each} for each in pairs]}
 
 
-VIEWS = Views(heading, working, amount, changes, changed_rows, in_words)
+VIEWS = Views(heading, working, working_size, changes, changed_rows, in_words)
 SCENES: list[Scene] = []
 SOURCE = {"counterfactual": [Counterfactuals.best_change]}

@@ -14,7 +14,7 @@ from iml_tutor.core.steps import Calculation, Detail, OnDemand, Step, counted_fr
 from iml_tutor.data.table import GAP, Column, Table
 from iml_tutor.methods.surrogate.fidelity import FIDELITY_STAGES, Fidelity, without_noise
 from iml_tutor.models.model import Model
-from iml_tutor.models.prediction_steps import HAND_SIZED_ROWS, plain_predictions
+from iml_tutor.models.prediction_steps import HAND_SIZED_ROWS, unchanged_predictions
 
 DEPTHS = range(1, 7)
 
@@ -116,7 +116,7 @@ class GlobalSurrogate(Calculation):
         return np.array([mean(part) if np.ptp(part) else part[0] for part in parts])
 
     def _predictions(self, table: Table, values: Array) -> Sequence[Step]:
-        steps = plain_predictions(self.model, table)
+        steps = unchanged_predictions(self.model, table)
         return OnDemand(len(table), lambda row: replace(steps[row], value=values[row]))
 
     @cached_property
@@ -168,7 +168,7 @@ class GlobalSurrogate(Calculation):
                 return self.leaves[counted_from_one(number.name, len(self.leaves), "rule")]
             case ("prediction", [row], None):
                 table = self.judged_on if row.name in self.judged_on.labels else self.table
-                return plain_predictions(self.model, table)[table.row_index(row.name)]
+                return unchanged_predictions(self.model, table)[table.row_index(row.name)]
             case ("miss" | "stray" as kind, [number], None):
                 index = counted_from_one(number.name, len(self.judged_on), "row")
                 return self.fidelity.square(kind, index)

@@ -46,15 +46,15 @@ def _grown(
     level, best = levels[0], _by_best_question(table, predictions)
     if len(branches[0].answers) == level:
         return best
-    says_yes = _meets(branches[0].answers[level][0], table)
-    if says_yes.all() or not says_yes.any():
+    answers_yes = _meets(branches[0].answers[level][0], table)
+    if answers_yes.all() or not answers_yes.any():
         return best
-    ours = np.where(says_yes, predictions[says_yes].mean(), predictions[~says_yes].mean())
+    ours = np.where(answers_yes, predictions[answers_yes].mean(), predictions[~answers_yes].mean())
     if np.std(predictions - ours) > np.std(predictions - best) + noise:
         return best
     fitted = np.empty(len(table))
     for answer in (True, False):
-        rows = np.flatnonzero(says_yes == answer)
+        rows = np.flatnonzero(answers_yes == answer)
         below = [branch for branch in branches if branch.answers[level][1] == answer]
         fitted[rows] = _grown(table.with_rows(rows), predictions[rows], below, levels[1:], noise)
     return fitted

@@ -4,8 +4,8 @@ from fractions import Fraction
 from random import Random
 
 from iml_tutor.data.rounded_days import column_key, rounded_days, table_entries
+from iml_tutor.methods.contract import Draft, Topic
 from iml_tutor.methods.global_surrogate.calculation import GlobalSurrogate
-from iml_tutor.methods.parts import Draft, Topic
 
 NAMES = ["temp", "late", "bikes"]
 MISTAKES_IN_THE_FIDELITY = ("judged-on-target", "share-missed", "not-squared")

@@ -6,8 +6,8 @@ from iml_tutor.marking.form_fields import MODEL_FIELD, TABLE_FIELD, FormField
 from iml_tutor.marking.read_model import MODEL_KEYS, read_model
 from iml_tutor.marking.read_table import read_table
 from iml_tutor.marking.typed import read_number
+from iml_tutor.methods.contract import ProblemFormat, Statement
 from iml_tutor.methods.global_surrogate.calculation import DEPTHS, GlobalSurrogate
-from iml_tutor.methods.parts import ProblemFormat, Statement
 
 
 def read(entries: Entries) -> GlobalSurrogate:

@@ -1,15 +1,15 @@
 """What a global surrogate looks like in each interface."""
 
 from iml_tutor.core.steps import Detail
+from iml_tutor.methods.contract import Scene, Views
 from iml_tutor.methods.global_surrogate.calculation import GlobalSurrogate, best_question
 from iml_tutor.methods.pandas_values import series
-from iml_tutor.methods.parts import Scene, Views
-from iml_tutor.render.amounts import Amount
 from iml_tutor.render.blocks.equation import Equation
 from iml_tutor.render.blocks.opened import term_by_term
 from iml_tutor.render.blocks.text import Advice, Heading, Paragraph, faint, number
 from iml_tutor.render.cells import Block, Cell
 from iml_tutor.render.facts import about_background
+from iml_tutor.render.working_size import WorkingSize
 from iml_tutor.study import Study
 
 
@@ -57,8 +57,8 @@ def working(result: GlobalSurrogate, detail: Detail) -> list[Block]:
     ]
 
 
-def amount(result: GlobalSurrogate, detail: Detail) -> Amount:
-    return Amount(
+def working_size(result: GlobalSurrogate, detail: Detail) -> WorkingSize:
+    return WorkingSize(
         len(result.table) * (detail == "all"), "a smaller background", result.table.codes.size
     )
 
@@ -70,7 +70,7 @@ def rule_texts(result: GlobalSurrogate) -> list[str]:
 VIEWS = Views(
     heading,
     working,
-    amount,
+    working_size,
     rule_list,
     lambda result, index: series(result.values, rule_texts(result), "prediction"),
     in_words=lambda result: {"rules": rule_texts(result)},

@@ -26,7 +26,7 @@ from iml_tutor.methods.hstat.dependences import (
 )
 from iml_tutor.methods.pdp.calculation import PartialDependence
 from iml_tutor.models.model import Model
-from iml_tutor.models.prediction_steps import HAND_SIZED_ROWS, data_row, plain_predictions
+from iml_tutor.models.prediction_steps import HAND_SIZED_ROWS, data_row, unchanged_predictions
 
 beyond_both = Rule(lambda x: x[0] - x[1] - x[2], "{0} − {1} − {2}")
 share = Rule(lambda x: x[0] / x[1] if x[1] else x[1], "{0} / {1}")
@@ -103,7 +103,7 @@ class HStatistic(Calculation):
     def pd(self, row: int, columns: Columns) -> Step:
         """The same step, and the same id, as in a partial dependence plot."""
         if len(columns) > 2 and columns == self.everything:
-            return plain_predictions(self.model, self.table)[row]
+            return unchanged_predictions(self.model, self.table)[row]
         axes = list(self.table.codes[row, list(columns)][:, None])
         point = PartialDependence(self.model, self.table, columns, axes)
         point.values = np.full([1] * len(axes), self.dependence(columns)[row])
@@ -229,7 +229,7 @@ class HStatistic(Calculation):
             case ("ice", [row], [*terms]):
                 return self._at_a_rows_values(terms).inputs[self.table.row_index(row.name)]
             case ("prediction", [row], None):
-                return plain_predictions(self.model, self.table)[self.table.row_index(row.name)]
+                return unchanged_predictions(self.model, self.table)[self.table.row_index(row.name)]
             case ("rows", [], None):
                 return self._row_count
         return None

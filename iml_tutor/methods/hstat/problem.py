@@ -5,8 +5,8 @@ from iml_tutor.marking.entries import Entries, as_names
 from iml_tutor.marking.form_fields import MODEL_FIELD, TABLE_FIELD
 from iml_tutor.marking.read_model import MODEL_KEYS, read_model, refuse_too_much_by_hand
 from iml_tutor.marking.read_table import read_table
+from iml_tutor.methods.contract import ProblemFormat, Statement
 from iml_tutor.methods.hstat.calculation import HStatistic
-from iml_tutor.methods.parts import ProblemFormat, Statement
 
 
 def read(entries: Entries) -> HStatistic:

@@ -6,16 +6,16 @@ import numpy as np
 
 from iml_tutor.core.notation import counted
 from iml_tutor.core.steps import Detail
+from iml_tutor.methods.contract import Scene, Views
 from iml_tutor.methods.hstat.calculation import HStatistic
 from iml_tutor.methods.hstat.dependences import Columns
 from iml_tutor.methods.pandas_values import Index, Series, series
-from iml_tutor.methods.parts import Scene, Views
-from iml_tutor.render.amounts import Amount
 from iml_tutor.render.blocks.equation import Equation
 from iml_tutor.render.blocks.listing import Head, Listing
 from iml_tutor.render.blocks.text import Advice, Heading, Paragraph, faint, number
 from iml_tutor.render.cells import Block, CellOrText
 from iml_tutor.render.facts import about_background
+from iml_tutor.render.working_size import WorkingSize
 from iml_tutor.study import Study
 
 MOST_TERMS_SHOWN = 10
@@ -101,19 +101,21 @@ def working(result: HStatistic, detail: Detail) -> Iterator[Block]:
     )
 
 
-def amount(result: HStatistic, detail: Detail) -> Amount:
+def working_size(result: HStatistic, detail: Detail) -> WorkingSize:
     a_row = (2 * len(result.forced_sets) + len(result.terms)) * (detail == "all")
     a_term = 3 if detail == "none" else 5
-    return Amount(len(result.table) * a_row + len(result.terms) * a_term, "a pair, or fewer rows")
+    return WorkingSize(
+        len(result.table) * a_row + len(result.terms) * a_term, "a pair, or fewer rows"
+    )
 
 
-def values(result: HStatistic, index: Index) -> Series:
+def as_pandas(result: HStatistic, index: Index) -> Series:
     terms = sorted(result.ranking, key=result.terms.index)
     steps = list(map(result.h2, terms))
     names = [",".join(result.names[column] for column in term) for term in terms]
     return series(np.array([step.value for step in steps], float), names, "h2")
 
 
-VIEWS = Views(heading, working, amount, strongest, values)
+VIEWS = Views(heading, working, working_size, strongest, as_pandas)
 SCENES: list[Scene] = []
 SOURCE = {"hstat": [HStatistic.centred_values, HStatistic.residual_values, HStatistic.sides]}

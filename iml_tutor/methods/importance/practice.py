@@ -5,8 +5,8 @@ from random import Random
 
 from iml_tutor.core.notation import is_short_decimal
 from iml_tutor.data.rounded_days import Day, column_key, rounded_days, table_entries
+from iml_tutor.methods.contract import Draft, Topic
 from iml_tutor.methods.importance.calculation import Importance
-from iml_tutor.methods.parts import Draft, Topic
 
 
 def _every_shuffle_hurts(

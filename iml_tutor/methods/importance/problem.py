@@ -19,9 +19,9 @@ from iml_tutor.marking.form_fields import (
 )
 from iml_tutor.marking.read_model import MODEL_KEYS, read_model, refuse_too_much_by_hand
 from iml_tutor.marking.read_table import codes_of, read_table
+from iml_tutor.methods.contract import ProblemFormat, Statement
 from iml_tutor.methods.importance.calculation import Importance
 from iml_tutor.methods.importance.losses import loss_named
-from iml_tutor.methods.parts import ProblemFormat, Statement
 from iml_tutor.render.blocks.data_table import table_listing
 
 

@@ -5,10 +5,10 @@ from typing import cast
 import numpy as np
 
 from iml_tutor.core.notation import counted
+from iml_tutor.methods.contract import ReportDraft
 from iml_tutor.methods.importance.calculation import Importance
 from iml_tutor.methods.importance.explain import scored_rows, scoring
 from iml_tutor.methods.importance.tables import about_scored_rows, ranking
-from iml_tutor.methods.parts import ReportDraft
 from iml_tutor.render.blocks.equation import Equation
 from iml_tutor.render.blocks.listing import Head, Listing
 from iml_tutor.render.blocks.text import Paragraph, number

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from iml_tutor.core.steps import Detail
 from iml_tutor.data.groups import Group
+from iml_tutor.methods.contract import Views
 from iml_tutor.methods.importance.calculation import Importance
 from iml_tutor.methods.importance.report_section import add_importance
 from iml_tutor.methods.importance.scenes import IMPORTANCE_SCENES
@@ -14,14 +15,13 @@ from iml_tutor.methods.importance.tables import (
     shuffle_listing,
 )
 from iml_tutor.methods.pandas_values import series
-from iml_tutor.methods.parts import Views
 from iml_tutor.models.model import shuffled
-from iml_tutor.render.amounts import Amount
 from iml_tutor.render.blocks.equation import Equation
 from iml_tutor.render.blocks.opened import steps_listing
 from iml_tutor.render.blocks.text import Advice, Heading, Paragraph, number
 from iml_tutor.render.cells import Block
 from iml_tutor.render.facts import about
+from iml_tutor.render.working_size import WorkingSize
 from iml_tutor.study import Study
 
 
@@ -72,16 +72,16 @@ def loss_and_ranking(importance: Importance) -> list[Block]:
     ]
 
 
-def amount(importance: Importance, detail: Detail) -> Amount:
+def working_size(importance: Importance, detail: Detail) -> WorkingSize:
     table, losses = importance.table, 2 * len(importance.shuffles)
     steps = len(table) * (losses + 3) * (detail == "all") + losses * (detail != "none")
-    return Amount(steps, "fewer repeats, features or rows", table.codes.size)
+    return WorkingSize(steps, "fewer repeats, features or rows", table.codes.size)
 
 
 VIEWS = Views(
     heading,
     working,
-    amount,
+    working_size,
     loss_and_ranking,
     lambda result, index: series(result.values, result.names, "importance"),
     by_feature=lambda result: {group.name: result.importance(group) for group in result.groups},

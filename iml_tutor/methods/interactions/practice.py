@@ -2,8 +2,8 @@
 
 from random import Random
 
+from iml_tutor.methods.contract import Draft, Topic
 from iml_tutor.methods.interactions.calculation import Interactions
-from iml_tutor.methods.parts import Draft, Topic
 from iml_tutor.methods.shapley.practice import SHAPLEY_HINTS, WITH_WEIGHTS, game_draft
 
 ONLY_IN_MAIN = (*WITH_WEIGHTS, "sign-reversed", "main-alone")

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from iml_tutor.marking.entries import Entries
+from iml_tutor.methods.contract import ProblemFormat, Statement
 from iml_tutor.methods.interactions.calculation import Interactions
-from iml_tutor.methods.parts import ProblemFormat, Statement
 from iml_tutor.methods.shapley.calculation import Shapley
 from iml_tutor.methods.shapley.problem import GAME_FIELDS, game_statement, read_small_game
 

@@ -4,18 +4,18 @@ from collections.abc import Iterator
 
 from iml_tutor.core.notation import counted
 from iml_tutor.core.steps import Detail, Step
+from iml_tutor.methods.contract import Scene, Views
 from iml_tutor.methods.interactions.calculation import Interactions, pair_weight
 from iml_tutor.methods.pandas_values import DataFrame, Index, data_frame
-from iml_tutor.methods.parts import Scene, Views
 from iml_tutor.methods.shapley.charts import strongest_first
-from iml_tutor.methods.shapley.views import game_heading, shapley_amount
-from iml_tutor.render.amounts import Amount
+from iml_tutor.methods.shapley.views import game_heading, shapley_working_size
 from iml_tutor.render.blocks.equation import Equation
 from iml_tutor.render.blocks.listing import Head, Listing
 from iml_tutor.render.blocks.opened import opened
 from iml_tutor.render.blocks.text import Advice, Heading, Paragraph, faint, number
 from iml_tutor.render.cells import Block, CellOrText
 from iml_tutor.render.charts.bars import Bar, bars
+from iml_tutor.render.working_size import WorkingSize
 
 MOST_PAIRS_SHOWN = 10
 
@@ -53,10 +53,10 @@ def working(result: Interactions, detail: Detail) -> Iterator[Block]:
     ]
 
 
-def amount(result: Interactions, detail: Detail) -> Amount:
-    steps, less, _ = shapley_amount(result.shapley, detail)
+def working_size(result: Interactions, detail: Detail) -> WorkingSize:
+    steps, less, _ = shapley_working_size(result.shapley, detail)
     synergies = 2 ** (len(result.names) - 2) * (detail == "all")
-    return Amount(steps + len(result.pairs) * (1 + synergies), less)
+    return WorkingSize(steps + len(result.pairs) * (1 + synergies), less)
 
 
 def matrix(result: Interactions, index: Index) -> DataFrame:
@@ -72,7 +72,7 @@ def matrix(result: Interactions, index: Index) -> DataFrame:
 VIEWS = Views(
     lambda result, study: game_heading("Shapley interaction values", result.game, study),
     working,
-    amount,
+    working_size,
     pair_bars,
     matrix,
 )

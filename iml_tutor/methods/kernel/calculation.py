@@ -13,7 +13,7 @@ import numpy as np
 
 from iml_tutor.core.errors import TutorError
 from iml_tutor.core.ids import Address, Term
-from iml_tutor.core.least_squares import part_of, parts
+from iml_tutor.core.least_squares import coefficient_part, coefficient_parts
 from iml_tutor.core.notation import Array, counted
 from iml_tutor.core.rules import Rule, total
 from iml_tutor.core.steps import Detail, Step, numbered
@@ -103,7 +103,7 @@ class KernelShap(Shapley):
 
     def phi(self, player: int) -> Step:
         term, decimals = Term(self.names[player]), max(self.decimals, 2) + 2
-        terms = parts(
+        terms = coefficient_parts(
             term, self._pseudo_inverse[player], lambda n: self.game.worth(self._fitted[n]), decimals
         )
         how = f"its coefficient in a weighted regression on {counted(len(self.used), 'coalition')}"
@@ -123,7 +123,7 @@ class KernelShap(Shapley):
                 return next(step for step in [weight, *weight.inputs] if step.kind == kind)
             case ("part" | "say" as kind, [number], [player]):
                 in_parts = KernelShap.phi(self, self.game.player(player.name))
-                return part_of(in_parts, kind, number.name)
+                return coefficient_part(in_parts, kind, number.name)
             case ("weight" | "weighted" | "before" | "after", _, _):
                 return None
         return super().locate(address)

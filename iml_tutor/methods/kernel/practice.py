@@ -4,8 +4,8 @@ from fractions import Fraction
 from random import Random
 
 from iml_tutor.core.notation import is_short_decimal
+from iml_tutor.methods.contract import Draft, Topic
 from iml_tutor.methods.kernel.by_hand import KernelByHand
-from iml_tutor.methods.parts import Draft, Topic
 from iml_tutor.methods.shapley.practice import game_draft, phi_ids
 
 UNIT = 6  # of the worths: the weights then leave no recurring decimals

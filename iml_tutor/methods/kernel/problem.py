@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from iml_tutor.marking.entries import Entries
+from iml_tutor.methods.contract import ProblemFormat, Statement
 from iml_tutor.methods.kernel.by_hand import KernelByHand
 from iml_tutor.methods.kernel.calculation import KernelShap
-from iml_tutor.methods.parts import ProblemFormat, Statement
 from iml_tutor.methods.shapley.problem import GAME_FIELDS, game_statement, read_small_game
 
 REGRESSION = {

@@ -14,12 +14,12 @@ from iml_tutor.methods.shapley.charts import strongest_first, waterfall
 from iml_tutor.methods.shapley.scenes import SHAPLEY_SCENES
 from iml_tutor.methods.shapley.tables import dots, dots_key, efficiency
 from iml_tutor.methods.shapley.views import VIEWS as SHAPLEY_VIEWS
-from iml_tutor.render.amounts import Amount
 from iml_tutor.render.blocks.equation import equations
 from iml_tutor.render.blocks.listing import Head, Listing
 from iml_tutor.render.blocks.text import Advice, Heading, Paragraph, faint, number
 from iml_tutor.render.cells import Block, CellOrText, Frames
 from iml_tutor.render.scene import Show
+from iml_tutor.render.working_size import WorkingSize
 
 
 def estimates(result: KernelShap) -> list[Block]:
@@ -81,16 +81,16 @@ def working(result: KernelShap, detail: Detail) -> list[Block]:
     return [*blocks, Heading("Its coefficients"), *estimates(result), *efficiency(result)]
 
 
-def amount(result: KernelShap, detail: Detail) -> Amount:
+def working_size(result: KernelShap, detail: Detail) -> WorkingSize:
     if isinstance(result, KernelByHand):
-        return Amount(3 * len(result.used) * (detail == "all"), "fewer players")
-    return Amount(len(result.used) * (detail == "all"), "fewer samples")
+        return WorkingSize(3 * len(result.used) * (detail == "all"), "fewer players")
+    return WorkingSize(len(result.used) * (detail == "all"), "fewer samples")
 
 
 def show_regression(result: KernelShap, show: Show) -> Frames:
     return [[dots_key(result.game), regression_listing(result)]]
 
 
-VIEWS = replace(SHAPLEY_VIEWS, working=working, amount=amount, result=estimates)
+VIEWS = replace(SHAPLEY_VIEWS, working=working, working_size=working_size, result=estimates)
 SCENES = [*SHAPLEY_SCENES, show_regression]
 SOURCE = {"kernel": [kernel_weight, constrained_pseudo_inverse]}

@@ -3,7 +3,7 @@
 from random import Random
 
 from iml_tutor.data.rounded_days import column_key, rounded_days, table_entries
-from iml_tutor.methods.parts import Draft, Topic
+from iml_tutor.methods.contract import Draft, Topic
 
 
 def draft(random: Random, level: int) -> Draft:

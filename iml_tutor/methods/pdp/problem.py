@@ -7,7 +7,7 @@ from iml_tutor.marking.entries import Entries, as_table
 from iml_tutor.marking.form_fields import MODEL_FIELD, TABLE_FIELD, FormField, typed_grid
 from iml_tutor.marking.read_model import MODEL_KEYS, read_model, refuse_too_much_by_hand
 from iml_tutor.marking.read_table import codes_of, read_table
-from iml_tutor.methods.parts import ProblemFormat, Statement
+from iml_tutor.methods.contract import ProblemFormat, Statement
 from iml_tutor.methods.pdp.calculation import PartialDependence
 
 

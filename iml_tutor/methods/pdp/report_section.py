@@ -4,7 +4,7 @@ from typing import cast
 
 import numpy as np
 
-from iml_tutor.methods.parts import ReportDraft
+from iml_tutor.methods.contract import ReportDraft
 from iml_tutor.methods.pdp.calculation import PartialDependence
 from iml_tutor.methods.pdp.charts import picture
 from iml_tutor.render.blocks.listing import GAP

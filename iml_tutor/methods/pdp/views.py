@@ -4,14 +4,13 @@ from collections.abc import Sequence
 
 from iml_tutor.core.errors import TutorError
 from iml_tutor.core.steps import Detail, OnDemand
+from iml_tutor.methods.contract import Views
 from iml_tutor.methods.pandas_values import Index, Series, series
-from iml_tutor.methods.parts import Views
 from iml_tutor.methods.pdp.calculation import PartialDependence
 from iml_tutor.methods.pdp.charts import category_bars, curve, picture
 from iml_tutor.methods.pdp.report_section import add_curves
 from iml_tutor.models.model import Model, forced, grid_points
-from iml_tutor.models.prediction_steps import plain_predictions
-from iml_tutor.render.amounts import Amount
+from iml_tutor.models.prediction_steps import unchanged_predictions
 from iml_tutor.render.blocks.equation import Equation
 from iml_tutor.render.blocks.listing import Head, Listing
 from iml_tutor.render.blocks.opened import steps_listing, term_by_term
@@ -20,6 +19,7 @@ from iml_tutor.render.cells import Block, Cell, Frames
 from iml_tutor.render.charts.bars import Bar, bars
 from iml_tutor.render.facts import about_background
 from iml_tutor.render.scene import Show
+from iml_tutor.render.working_size import WorkingSize
 from iml_tutor.study import Study
 
 
@@ -57,15 +57,15 @@ def working(dependence: PartialDependence, detail: Detail) -> list[Block]:
     return [*blocks, Heading("Partial dependence"), picture(dependence)]
 
 
-def amount(dependence: PartialDependence, detail: Detail) -> Amount:
+def working_size(dependence: PartialDependence, detail: Detail) -> WorkingSize:
     table, points, with_ice = dependence.background, len(dependence.points), dependence.with_ice
     less = f"a smaller background or grid{', or no ICE curves' * with_ice}"
-    return Amount(
+    return WorkingSize(
         points * (1 + len(table) * (detail == "all" or with_ice)), less, points * table.codes.size
     )
 
 
-def values(dependence: PartialDependence, index: Index) -> Series:
+def as_pandas(dependence: PartialDependence, index: Index) -> Series:
     from iml_tutor.data.frames import to_frame
 
     points = to_frame(dependence.features, grid_points(dependence.axes))
@@ -80,7 +80,7 @@ def beside(first: PartialDependence, second: PartialDependence, titles: Sequence
 
 def show_days(dependence: PartialDependence, show: Show) -> Frames:
     """The rows as they are, with their predictions."""
-    return [[steps_listing(plain_predictions(dependence.model, dependence.background))]]
+    return [[steps_listing(unchanged_predictions(dependence.model, dependence.background))]]
 
 
 def show_force(dependence: PartialDependence, show: Show) -> Frames:
@@ -124,9 +124,9 @@ def show_picture(dependence: PartialDependence, show: Show) -> Frames:
 VIEWS = Views(
     heading,
     working,
-    amount,
+    working_size,
     lambda dependence: [picture(dependence)],
-    values,
+    as_pandas,
     beside=beside,
     add_to_report=add_curves,
 )

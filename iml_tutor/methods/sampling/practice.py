@@ -4,7 +4,7 @@ from itertools import permutations
 from random import Random
 
 from iml_tutor.core.ids import step_id
-from iml_tutor.methods.parts import Draft, Topic
+from iml_tutor.methods.contract import Draft, Topic
 from iml_tutor.methods.sampling.calculation import SampledShapley
 from iml_tutor.methods.shapley.practice import SHAPLEY_HINTS, game_draft
 

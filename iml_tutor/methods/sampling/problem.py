@@ -8,7 +8,7 @@ from iml_tutor.core.errors import TutorError, at
 from iml_tutor.marking.entries import Entries, as_list, as_names
 from iml_tutor.marking.form_fields import FormField, typed_lines, typed_values
 from iml_tutor.marking.read_table import MOST_ROWS
-from iml_tutor.methods.parts import ProblemFormat, Statement
+from iml_tutor.methods.contract import ProblemFormat, Statement
 from iml_tutor.methods.sampling.calculation import SampledShapley
 from iml_tutor.methods.shapley.games import Game
 from iml_tutor.methods.shapley.orderings import Ordering

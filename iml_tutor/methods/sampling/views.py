@@ -14,13 +14,13 @@ from iml_tutor.methods.shapley.orderings import ShapleyByOrderings
 from iml_tutor.methods.shapley.scenes import SHAPLEY_SCENES
 from iml_tutor.methods.shapley.tables import efficiency, orderings_listing
 from iml_tutor.methods.shapley.views import VIEWS as SHAPLEY_VIEWS
-from iml_tutor.render.amounts import Amount
 from iml_tutor.render.blocks.equation import Equation
 from iml_tutor.render.blocks.text import Advice, Heading, Paragraph, faint
 from iml_tutor.render.cells import Block, Cell, Frames
 from iml_tutor.render.charts.bars import Bar, bars
 from iml_tutor.render.charts.chart import Chart, Curve
 from iml_tutor.render.scene import Show
+from iml_tutor.render.working_size import WorkingSize
 
 POINTS_OF_A_RUNNING_MEAN = 150
 
@@ -68,8 +68,8 @@ def working(result: SampledShapley, detail: Detail) -> list[Block]:
     return [*blocks, Heading("Estimated Shapley values"), *estimates(result), *efficiency(result)]
 
 
-def amount(result: SampledShapley, detail: Detail) -> Amount:
-    return Amount(
+def working_size(result: SampledShapley, detail: Detail) -> WorkingSize:
+    return WorkingSize(
         3 * len(result.orderings) * len(result.players) * (detail == "all"), "fewer samples"
     )
 
@@ -84,6 +84,6 @@ def show_convergence(result: SampledShapley, show: Show) -> Frames:
     return [[convergence(result, result.game.player(show.feature or ""))]]
 
 
-VIEWS = replace(SHAPLEY_VIEWS, working=working, amount=amount, result=estimates)
+VIEWS = replace(SHAPLEY_VIEWS, working=working, working_size=working_size, result=estimates)
 SCENES = [*SHAPLEY_SCENES, show_drawn, show_convergence]
 SOURCE = {"sampling": [ShapleyByOrderings.values, drawn_orderings]}

@@ -8,7 +8,7 @@ from random import Random
 
 from iml_tutor.core.notation import is_short_decimal
 from iml_tutor.data.rounded_days import column_key, rounded_days, table_entries
-from iml_tutor.methods.parts import Draft, Topic
+from iml_tutor.methods.contract import Draft, Topic
 from iml_tutor.methods.shapley.calculation import Shapley
 
 LARGEST_DENOMINATOR = 60

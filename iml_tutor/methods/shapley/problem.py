@@ -27,7 +27,7 @@ from iml_tutor.marking.form_fields import (
 from iml_tutor.marking.read_model import MODEL_KEYS, read_model, refuse_too_much_by_hand
 from iml_tutor.marking.read_table import read_instance, read_table
 from iml_tutor.marking.typed import read_number
-from iml_tutor.methods.parts import ProblemFormat, Statement
+from iml_tutor.methods.contract import ProblemFormat, Statement
 from iml_tutor.methods.shapley.calculation import Shapley
 from iml_tutor.methods.shapley.games import Game, StatedGame, refuse_too_many
 from iml_tutor.methods.shapley.orderings import solver

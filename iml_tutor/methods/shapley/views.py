@@ -5,8 +5,8 @@ from typing import Any
 
 from iml_tutor.core.notation import counted
 from iml_tutor.core.steps import Detail
+from iml_tutor.methods.contract import Views
 from iml_tutor.methods.pandas_values import series
-from iml_tutor.methods.parts import Views
 from iml_tutor.methods.shapley.axioms import dummies, symmetric_players
 from iml_tutor.methods.shapley.calculation import Shapley, shapley_values, shapley_weight
 from iml_tutor.methods.shapley.charts import force_plot, strongest_first, waterfall
@@ -25,11 +25,11 @@ from iml_tutor.methods.shapley.tables import (
     worths_listing,
 )
 from iml_tutor.models.model import Model, forced
-from iml_tutor.render.amounts import Amount
 from iml_tutor.render.blocks.equation import Equation, equations
 from iml_tutor.render.blocks.text import Advice, Heading, Paragraph, faint
 from iml_tutor.render.cells import Block
 from iml_tutor.render.facts import about_explained
+from iml_tutor.render.working_size import WorkingSize
 from iml_tutor.study import Study
 
 
@@ -43,9 +43,9 @@ def heading(shapley: Shapley, study: Study) -> tuple[str, dict[str, str]]:
     return game_heading(f"{'Estimated ' * shapley.is_estimate}Shapley values", shapley.game, study)
 
 
-def shapley_amount(shapley: Shapley, detail: Detail) -> Amount:
+def shapley_working_size(shapley: Shapley, detail: Detail) -> WorkingSize:
     count = len(shapley.players)
-    return Amount((count + 1) * 2**count * (detail == "all"), "fewer features, or groups")
+    return WorkingSize((count + 1) * 2**count * (detail == "all"), "fewer features, or groups")
 
 
 def shapley_working(shapley: Shapley, detail: Detail) -> list[Block]:
@@ -128,7 +128,7 @@ def _fold(shapley: Shapley) -> Paragraph:
 VIEWS: Views[Any] = Views(
     heading,
     shapley_working,
-    shapley_amount,
+    shapley_working_size,
     lambda shapley: [waterfall(shapley)],
     lambda shapley, index: series(shapley.values, shapley.names, "phi"),
     by_feature=lambda shapley: dict(zip(shapley.names, shapley.phis, strict=True)),

@@ -11,7 +11,7 @@ import numpy as np
 
 from iml_tutor.core.errors import TutorError, find
 from iml_tutor.core.ids import Address, Term, step_id
-from iml_tutor.core.least_squares import part_of, parts, pseudo_inverse
+from iml_tutor.core.least_squares import coefficient_part, coefficient_parts, pseudo_inverse
 from iml_tutor.core.notation import Array, decimals_for, plain
 from iml_tutor.core.rules import Rule, sum_of_squares, total
 from iml_tutor.core.shared_options import CHANGES
@@ -193,7 +193,7 @@ class LocalSurrogate(Calculation):
             if term
             else "what the surrogate predicts for the explained row itself"
         )
-        terms: Sequence[Step] = parts(
+        terms: Sequence[Step] = coefficient_parts(
             Term(name), self._pseudo_inverse[term], self.prediction, self.decimals + 4
         )
         if self.hand_sized:
@@ -244,7 +244,7 @@ class LocalSurrogate(Calculation):
                 return self.slopes[find(name.name, self.names, "feature")]
             case ("part" | "say" as kind, [number], [name]):
                 term = find(name.name, ["intercept", *self.names], "term")
-                return part_of(self.coefficient(term), kind, number.name)
+                return coefficient_part(self.coefficient(term), kind, number.name)
             case ("offset", [number], [name]):
                 return self.offset(
                     self.samples.row_index(number.name), self.samples.column_index(name.name)

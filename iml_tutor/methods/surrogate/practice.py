@@ -11,7 +11,7 @@ from iml_tutor.core.notation import Number, rounded
 from iml_tutor.core.steps import Step
 from iml_tutor.data.rounded_days import column_key, rounded_days, table_entries
 from iml_tutor.marking.answers import Reworking
-from iml_tutor.methods.parts import Draft, Topic
+from iml_tutor.methods.contract import Draft, Topic
 from iml_tutor.methods.surrogate.calculation import LocalSurrogate
 
 NAMES = ["temp", "humidity"]

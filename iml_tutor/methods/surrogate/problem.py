@@ -8,7 +8,7 @@ from iml_tutor.marking.entries import Entries
 from iml_tutor.marking.form_fields import EXPLAIN_FIELD, MODEL_FIELD, TABLE_FIELD, FormField
 from iml_tutor.marking.read_model import MODEL_KEYS, read_model
 from iml_tutor.marking.read_table import above_zero, read_instance, read_scales, read_table
-from iml_tutor.methods.parts import ProblemFormat, Statement
+from iml_tutor.methods.contract import ProblemFormat, Statement
 from iml_tutor.methods.surrogate.calculation import LocalSurrogate
 from iml_tutor.methods.surrogate.views import neighbourhood_facts
 

@@ -5,11 +5,10 @@ from contextlib import suppress
 from iml_tutor.core.errors import TutorError
 from iml_tutor.core.notation import plain
 from iml_tutor.core.steps import Detail
+from iml_tutor.methods.contract import Views
 from iml_tutor.methods.pandas_values import series
-from iml_tutor.methods.parts import Views
 from iml_tutor.methods.surrogate.calculation import LocalSurrogate, perturbed
 from iml_tutor.models.prediction_steps import data_row, own_prediction
-from iml_tutor.render.amounts import Amount
 from iml_tutor.render.blocks.equation import Equation
 from iml_tutor.render.blocks.listing import Head, Listing
 from iml_tutor.render.blocks.opened import rows_listing, term_by_term
@@ -18,6 +17,7 @@ from iml_tutor.render.cells import Block, CellOrText, Frames
 from iml_tutor.render.charts.bars import Bar, bars
 from iml_tutor.render.facts import about_explained, columns_with_gaps, row_values, some_of
 from iml_tutor.render.scene import Show
+from iml_tutor.render.working_size import WorkingSize
 from iml_tutor.study import Study
 
 WIDTHS_COMPARED = (1 / 3, 1, 3)
@@ -109,8 +109,8 @@ def heading(result: LocalSurrogate, study: Study) -> tuple[str, dict[str, str]]:
     return f"A local surrogate, estimated around {name}", facts | neighbourhood_facts(result)
 
 
-def amount(result: LocalSurrogate, detail: Detail) -> Amount:
-    return Amount(
+def working_size(result: LocalSurrogate, detail: Detail) -> WorkingSize:
+    return WorkingSize(
         3 * len(result.samples) * (detail == "all"), "fewer samples", result.samples.codes.size
     )
 
@@ -126,7 +126,7 @@ def show_widths(result: LocalSurrogate, show: Show) -> Frames:
 VIEWS = Views(
     heading,
     working,
-    amount,
+    working_size,
     slopes,
     lambda result, index: series(result.values[1:], result.names, "slope"),
 )

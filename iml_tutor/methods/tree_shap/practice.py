@@ -4,7 +4,7 @@ from random import Random
 from typing import Any, TypeAlias
 
 from iml_tutor.data.rounded_days import Day, rounded_days
-from iml_tutor.methods.parts import Draft, Topic
+from iml_tutor.methods.contract import Draft, Topic
 from iml_tutor.methods.shapley.practice import (
     SHAPLEY_HINTS,
     WITH_WEIGHTS,

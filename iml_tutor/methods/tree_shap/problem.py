@@ -10,7 +10,7 @@ from iml_tutor.marking.entries import Entries, as_names, as_table
 from iml_tutor.marking.form_fields import EXPLAIN_FIELD, FormField, typed_tree
 from iml_tutor.marking.read_table import column_for, read_instance
 from iml_tutor.marking.read_tree import DEEPEST_TREE, read_tree
-from iml_tutor.methods.parts import ProblemFormat, Statement
+from iml_tutor.methods.contract import ProblemFormat, Statement
 from iml_tutor.methods.shapley.calculation import Shapley
 from iml_tutor.methods.shapley.games import refuse_too_many
 from iml_tutor.methods.shapley.orderings import solver

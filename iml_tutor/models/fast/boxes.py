@@ -55,13 +55,13 @@ class TreeBatch:
 
     def passing(self, rows: Array) -> Array:
         """For each gate, the rows that pass it and all earlier gates on the same player."""
-        says_yes = self._answer_sets(self._inner, rows)
+        answers_yes = self._answer_sets(self._inner, rows)
         sets = np.empty((2 * len(self._inner) + 1, words_for(len(rows))), np.uint64)
         sets[0] = packed(np.ones(len(rows), bool))
         for start, end in pairwise(self._bounds):
             so_far = sets.take(self._earlier[start:end], axis=0)
             yes = np.bitwise_and(
-                so_far, says_yes[start:end], out=sets[2 * start + 1 : 2 * end + 1 : 2]
+                so_far, answers_yes[start:end], out=sets[2 * start + 1 : 2 * end + 1 : 2]
             )
             np.bitwise_xor(so_far, yes, out=sets[2 * start + 2 : 2 * end + 2 : 2])
         return sets

@@ -8,7 +8,7 @@ import numpy as np
 
 from iml_tutor.core.errors import TutorError, find
 from iml_tutor.core.ids import Address, Term, step_id
-from iml_tutor.core.least_squares import part_of, parts, pseudo_inverse
+from iml_tutor.core.least_squares import coefficient_part, coefficient_parts, pseudo_inverse
 from iml_tutor.core.notation import Array, decimals_for
 from iml_tutor.core.rules import Rule, difference, product, quotient, spread, sum_of_squares, total
 from iml_tutor.core.steps import Calculation, Detail, OnDemand, Step, made
@@ -79,7 +79,7 @@ class Regression(Calculation):
             self.values[term],
             decimals_for([self.values[term]]),
             total,
-            parts(self.terms[term], self.weights[term], self._actual, 4),
+            coefficient_parts(self.terms[term], self.weights[term], self._actual, 4),
             signed=term > 0,
         )
 
@@ -175,7 +175,7 @@ class Regression(Calculation):
             case ("coef" | "sd" | "standardised" | "se" | "t" | "p" as kind, [term], None):
                 return getattr(self, kind)(position(term))  # type: ignore[no-any-return]
             case ("part" | "say" as kind, [number], [term]):
-                return part_of(self.coef(position(term)), kind, number.name)
+                return coefficient_part(self.coef(position(term)), kind, number.name)
             case ("effect", [row], [term]):
                 return self.effect(self.explained.row_index(row.name), position(term))
             case ("prediction", [row], None):

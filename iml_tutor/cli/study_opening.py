@@ -8,7 +8,7 @@ from typing import Any
 
 from iml_tutor.cli.terminal import progress_shown
 from iml_tutor.core.errors import TutorError
-from iml_tutor.core.shared_options import FEATURES
+from iml_tutor.core.shared_options import CATEGORIES, DATA, FEATURES, TARGET
 from iml_tutor.data.dataset import read_dataset
 from iml_tutor.data.made_up import BUILT_IN, built_in
 from iml_tutor.models.loading import load_model
@@ -37,7 +37,9 @@ def open_study(
             dataset = read_dataset(Path(data), target, categories)
     is_usual = target is None or target.casefold() == dataset.table.target_name
     if not dataset.is_own and (categories or not is_usual):
-        raise TutorError("--target and --categories are about your own table. Name it with --data.")
+        raise TutorError(
+            f"{TARGET} and {CATEGORIES} are about your own table. Name it with {DATA}."
+        )
     study = Study(
         Study.model_name if user_model else model, data=dataset, user_model=user_model, **settings
     )

@@ -11,7 +11,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from urllib.parse import unquote
 
-from iml_tutor.classroom.key import AnswerKey, Paper
+from iml_tutor.classroom.answer_key import AnswerKey, Paper
 from iml_tutor.core.errors import TutorError
 from iml_tutor.core.notation import counted
 from iml_tutor.core.replacing import (
@@ -31,6 +31,7 @@ from iml_tutor.core.saving import (
     refused,
     save,
 )
+from iml_tutor.core.shared_options import FORCE
 from iml_tutor.render.export.as_html import escaped
 
 FIRST_COLUMNS = ["id", "name", "points", "max_points"]
@@ -40,7 +41,7 @@ _EDITED = "has been edited, or cannot be shown to be as grade wrote it"
 Rows = list[list[str]]
 
 
-class Records:
+class GradeFiles:
     """A gradebook, with its class page and its feedback pages."""
 
     def __init__(self, gradebook: Path, key: AnswerKey, *, force: bool) -> None:
@@ -77,7 +78,7 @@ class Records:
                 f"{counted(len(zeroed), 'student')} would lose the points of an earlier grading, "
                 f"as their files are now missing, blank or doubled: {', '.join(names)}. Put the "
                 "earlier and the late files, or their zips, in one folder and grade that. Or "
-                f"choose another name than {self.gradebook}, or replace it with --force."
+                f"choose another name than {self.gradebook}, or replace it with {FORCE}."
             )
 
     def write(self, rows: Rows, feedback: Sequence[str], overview: str) -> None:

@@ -8,7 +8,9 @@ from rich.cells import cell_len
 
 from iml_tutor.render.cells import Line
 
-STAND_INS = "stand-ins"  # the name of the error handler, for `str.encode` and for streams
+ASCII_FALLBACKS = (
+    "ascii-fallbacks"  # the name of the error handler, for `str.encode` and for streams
+)
 
 # In pictures it is one character for one, so that they keep their shape.
 _IN_PICTURES = {
@@ -66,16 +68,16 @@ def _plain(glyph: str) -> str:
     return letter if letter.isascii() and letter.isalpha() else "?"
 
 
-def _stand_in(error: UnicodeError) -> tuple[str, int]:
+def _fallback(error: UnicodeError) -> tuple[str, int]:
     assert isinstance(error, UnicodeEncodeError)
     return "".join(map(_plain, error.object[error.start : error.end])), error.end
 
 
-codecs.register_error(STAND_INS, _stand_in)
+codecs.register_error(ASCII_FALLBACKS, _fallback)
 
 
-def with_stand_ins(line: Line, encoding: str) -> Line:
-    """What longer stand-ins add is taken from the next gaps, so that columns stay in place."""
+def with_fallbacks(line: Line, encoding: str) -> Line:
+    """What longer fallbacks add is taken from the next gaps, so that columns stay in place."""
     excess, cells = 0, []
     for cell in line:
         text = ""
@@ -83,7 +85,7 @@ def with_stand_ins(line: Line, encoding: str) -> Line:
             if part.startswith("  "):
                 plain = " " * max(1, len(part) - excess)
             else:
-                plain = part.encode(encoding, STAND_INS).decode(encoding)
+                plain = part.encode(encoding, ASCII_FALLBACKS).decode(encoding)
             excess += cell_len(plain) - cell_len(part)
             text += plain
         cells.append(cell._replace(text=text))

@@ -1,4 +1,4 @@
-"""What a method's views, problem and practice files each provide."""
+"""What a method's views, problem and practice files must each provide."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -16,10 +16,10 @@ from iml_tutor.marking.form_fields import FormField
 from iml_tutor.methods.pandas_values import DataFrame, Index, Series
 from iml_tutor.methods.registry import METHODS
 from iml_tutor.models.model import Model
-from iml_tutor.render.amounts import Amount
 from iml_tutor.render.blocks.text import Box, Heading
 from iml_tutor.render.cells import Block, Frames
 from iml_tutor.render.scene import Show
+from iml_tutor.render.working_size import WorkingSize
 from iml_tutor.study import Study
 
 C = TypeVar("C", bound=Calculation)
@@ -39,11 +39,11 @@ class ReportDraft:
     ranking: Sequence[Group] = ()
     """The features, the most important first, once that is known."""
 
-    def explain(self, name: str, **values: Any) -> Calculation:
+    def explain(self, name: str, **settings: Any) -> Calculation:
         """With those of the report's options that the method takes."""
         method = METHODS[name]
         taken = {option.name: self.options.get(option.name) for option in method.command.options}
-        return method.explain(self.study, **taken | values)
+        return method.explain(self.study, **taken | settings)
 
     def add(self, title: str, *blocks: Block) -> None:
         self.sections.append(Box("part", Heading(title), *blocks))
@@ -56,11 +56,11 @@ class Views(Generic[C]):
     heading: Callable[[C, Study], tuple[str, dict[str, str]]]
     """A title, and the facts that are said before any number."""
     working: Callable[[C, Detail], Iterable[Block]]
-    amount: Callable[[C, Detail], Amount]
+    working_size: Callable[[C, Detail], WorkingSize]
     """How long that working is, reckoned before any of it is made."""
     result: Callable[[C], list[Block]]
     """The result alone, for the lab and for lessons."""
-    values: Callable[[C, Index], "Series | DataFrame"]
+    as_pandas: Callable[[C, Index], "Series | DataFrame"]
     """For Python. It gets the index of the user's frame."""
     in_words: Callable[[C], dict[str, Any]] = lambda calculation: {}
     """For JSON: the parts of the result that are no numbers."""
