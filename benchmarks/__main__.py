@@ -19,6 +19,7 @@ PARTS = {
     "large": "own_models:large_table",
     "class": "classroom:measure",
     "scaling": "scaling:measure",
+    "marking": "marking:measure",
 }
 
 names = sys.argv[1:] or list(PARTS)
