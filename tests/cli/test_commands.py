@@ -58,7 +58,7 @@ def test_output_fits_80_columns_and_has_a_plain_form(tutor, command):
     assert status == 0
     assert [line for line in output.splitlines() if len(line) > 80] == []
     assert ("agrees" in output) != ("--no-check" in command)
-    assert output.encode("ascii", "stand-ins").count(b"?") == output.count("?")
+    assert output.encode("ascii", "ascii-fallbacks").count(b"?") == output.count("?")
 
 
 def test_three_features_print_all_twelve_contributions(tutor):

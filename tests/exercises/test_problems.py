@@ -35,7 +35,7 @@ def test_each_shipped_example_is_sound_checked_and_readable(name, tutor, tmp_pat
     assert status == 0
     assert ("Skipped" if "sampling" in name else ") agrees") in output
     assert max(map(len, output.splitlines())) <= 80
-    assert output.encode("ascii", "stand-ins").count(b"?") == output.count("?")
+    assert output.encode("ascii", "ascii-fallbacks").count(b"?") == output.count("?")
     problem = read_problem(parse_entries(examples()[name]))
     assert_sound(problem.calculation)
     assert all(problem.calculation[step] for step in problem.answers)
