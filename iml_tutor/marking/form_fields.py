@@ -1,11 +1,12 @@
-"""The fields of the hand-calculation form: from text, much as it stands on a page, to entries."""
+"""The fields of the hand-calculation form: text, much as on a page, to entries and back."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
 from iml_tutor.core.errors import TutorError
 from iml_tutor.data.markdown import is_markdown, markdown_rows
+from iml_tutor.marking.entries import Entries
 from iml_tutor.marking.read_tree import DEEPEST_TREE
 
 
@@ -14,7 +15,26 @@ class FormField(NamedTuple):
     hint: str
     example: str
     read: Callable[[str], dict[str, Any]]
+    write: Callable[[Entries], str]
+    """The text that `read` turns into these entries. It gets each value in them as text."""
     lines: int = 1
+
+
+def plain_field(label: str, hint: str, example: str, key: str) -> FormField:
+    """For an entry that is the text itself."""
+    return FormField(label, hint, example, lambda text: {key: text}, lambda entries: entries[key])
+
+
+def row_field(label: str, hint: str, example: str, key: str) -> FormField:
+    """For an entry with a value for each column."""
+
+    def read(text: str) -> dict[str, Any]:
+        return {key: once_each(typed_pairs(re.split(r"[,;]\s*(?=[^,;=]+=)", text), "a = 3"))}
+
+    def write(entries: Entries) -> str:
+        return ", ".join(f"{name} = {value}" for name, value in entries[key].items())
+
+    return FormField(label, hint, example, read, write)
 
 
 def typed_lines(text: str) -> list[str]:
@@ -25,6 +45,16 @@ def typed_values(text: str) -> list[str]:
     """Parted by the clearest mark there is, so that 1,5; 2,5 is two numbers."""
     mark = next((mark for mark in (";", ", ", ",") if mark in text), None)
     return [value.strip() for value in text.split(mark) if value.strip()]
+
+
+def written_values(values: list[str]) -> str:
+    if any("," in value for value in values):
+        return "; ".join(values) + ";" * (len(values) == 1)
+    return ", ".join(values)
+
+
+def written_lists(lists: Iterable[tuple[str, list[str]]]) -> str:
+    return "\n".join(f"{name} = {written_values(values)}" for name, values in lists)
 
 
 def typed_pairs(parts: list[str], example: str) -> Iterator[tuple[str, str]]:
@@ -54,13 +84,21 @@ def _table(text: str) -> dict[str, Any]:
     return {"columns": cells[0], "rows": cells[1:]}
 
 
-def _instance(text: str) -> dict[str, Any]:
-    return {"instance": once_each(typed_pairs(re.split(r"[,;]\s*(?=[^,;=]+=)", text), "a = 3"))}
+def _written_table(entries: Entries) -> str:
+    rows = [entries["columns"], *entries["rows"]]
+    needs_marks = any(re.search(r"[\s,]", cell) for row in rows for cell in row)
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    gap = " | " if needs_marks else "  "
+    return "\n".join(gap.join(map(str.ljust, row, widths)).rstrip() for row in rows)
 
 
 def typed_grid(text: str) -> dict[str, Any]:
     pairs = typed_pairs(typed_lines(text), "a = 1, 2, 3")
     return {"grid": once_each((name, typed_values(values)) for name, values in pairs)}
+
+
+def written_grid(entries: Entries) -> str:
+    return written_lists(entries["grid"].items())
 
 
 def typed_tree(text: str) -> dict[str, Any]:
@@ -90,21 +128,38 @@ def typed_tree(text: str) -> dict[str, Any]:
     return {"tree": root}
 
 
+def written_tree(entries: Entries) -> str:
+    def lines(node: Entries, indent: str) -> str:
+        if "split" in node:
+            branches = (
+                f"{indent}{way}: {lines(node[way], f'{indent}  ')}" for way in ("yes", "no")
+            )
+            return "\n".join([node["split"], *branches])
+        if "samples" in node:
+            return f"{node['value']}, {node['samples']} sample{'s' * (node['samples'] != '1')}"
+        return str(node["value"])
+
+    return lines(entries["tree"], "  ")
+
+
 def _model(text: str) -> dict[str, Any]:
     return typed_tree(text) if re.search(r"(?im)^\s*(yes|no)\b", text) else {"model": text}
 
 
 _ROWS = "size  floor  garden\n40    1      0\n60    3      0\n80    1      1\n100   2      0"
-TABLE_FIELD = FormField("Table", "The names of the columns, then one row a line.", _ROWS, _table, 5)
+TABLE_FIELD = FormField(
+    "Table", "The names of the columns, then one row a line.", _ROWS, _table, _written_table, 5
+)
 MODEL_FIELD = FormField(
     "Model",
     "A formula; or a tree, with its branches marked yes: and no:.",
     "100 + 2*size + size*garden",
     _model,
+    lambda entries: entries["model"] if "model" in entries else written_tree(entries),
     2,
 )
 
 
-EXPLAIN_FIELD = FormField(
-    "Explain", "The values of the row to explain.", "size = 90, floor = 2, garden = 1", _instance
+EXPLAIN_FIELD = row_field(
+    "Explain", "The values of the row to explain.", "size = 90, floor = 2, garden = 1", "instance"
 )

@@ -4,7 +4,13 @@ import numpy as np
 
 from iml_tutor.core.errors import TutorError, at
 from iml_tutor.marking.entries import Entries, as_table
-from iml_tutor.marking.form_fields import MODEL_FIELD, TABLE_FIELD, FormField, typed_grid
+from iml_tutor.marking.form_fields import (
+    MODEL_FIELD,
+    TABLE_FIELD,
+    FormField,
+    typed_grid,
+    written_grid,
+)
 from iml_tutor.marking.read_model import MODEL_KEYS, read_model
 from iml_tutor.marking.read_table import codes_of, read_table
 from iml_tutor.methods.ale.calculation import Ale
@@ -36,7 +42,11 @@ def statement(ale: Ale, entries: Entries) -> Statement:
 
 
 _EDGES = FormField(
-    "Edges", "One feature, and the edges of its intervals.", "size = 40, 60, 100", typed_grid
+    "Edges",
+    "One feature, and the edges of its intervals.",
+    "size = 40, 60, 100",
+    typed_grid,
+    written_grid,
 )
 FORMATS = {
     "ale": ProblemFormat(

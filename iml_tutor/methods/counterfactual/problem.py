@@ -8,7 +8,15 @@ import numpy as np
 from iml_tutor.core.errors import TutorError, at
 from iml_tutor.core.notation import plain
 from iml_tutor.marking.entries import Entries, as_names
-from iml_tutor.marking.form_fields import EXPLAIN_FIELD, MODEL_FIELD, FormField, typed_grid
+from iml_tutor.marking.form_fields import (
+    EXPLAIN_FIELD,
+    MODEL_FIELD,
+    FormField,
+    plain_field,
+    row_field,
+    typed_grid,
+    written_lists,
+)
 from iml_tutor.marking.read_model import MODEL_KEYS, read_model
 from iml_tutor.marking.read_table import read_instance, read_scales, read_table
 from iml_tutor.marking.typed import read_number
@@ -61,22 +69,32 @@ def _values_to_try(text: str) -> dict[str, Any]:
     return {"columns": list(grid), "rows": rows}
 
 
+def _written_values_to_try(entries: Entries) -> str:
+    columns = [list(column) for column in zip(*entries["rows"], strict=True)]
+    if any(column[-2:-1] != column[-1:] for column in columns):  # one must keep the full length
+        for column in columns:
+            while column[-2:-1] == column[-1:]:
+                column.pop()
+    return written_lists(zip(entries["columns"], columns, strict=True))
+
+
 _FIELDS = [
     FormField(
         "Try",
         "A line for each feature. One that is fixed gets only its own value.",
         "income = 45, 50, 55\ndebt = 4, 6, 8",
         _values_to_try,
+        _written_values_to_try,
         2,
     ),
     MODEL_FIELD._replace(example="2*income - 5*debt", lines=1),
     EXPLAIN_FIELD._replace(example="income = 40, debt = 10"),
-    FormField("Goal", "The prediction to reach.", "50", lambda text: {"goal": text}),
-    FormField(
+    plain_field("Goal", "The prediction to reach.", "50", "goal"),
+    row_field(
         "Steps",
         "A usual step in each feature; 1 where you name none.",
         "income = 10, debt = 8",
-        lambda text: {"scale": EXPLAIN_FIELD.read(text)["instance"]},
+        "scale",
     ),
 ]
 FORMATS = {

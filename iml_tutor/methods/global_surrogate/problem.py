@@ -2,7 +2,7 @@
 
 from iml_tutor.core.errors import TutorError, at
 from iml_tutor.marking.entries import Entries
-from iml_tutor.marking.form_fields import MODEL_FIELD, TABLE_FIELD, FormField
+from iml_tutor.marking.form_fields import MODEL_FIELD, TABLE_FIELD, FormField, plain_field
 from iml_tutor.marking.read_model import MODEL_KEYS, read_model
 from iml_tutor.marking.read_table import read_table
 from iml_tutor.marking.typed import read_number
@@ -39,8 +39,9 @@ _FIELDS = [
         "The column of true values, or - if there is none.",
         "price",
         lambda text: {} if text == "-" else {"target": text},
+        lambda entries: entries.get("target", "-"),
     ),
-    FormField("Depth", "The questions that a rule may ask.", "1", lambda text: {"depth": text}),
+    plain_field("Depth", "The questions that a rule may ask.", "1", "depth"),
 ]
 FORMATS = {
     "global-surrogate": ProblemFormat(

@@ -13,9 +13,11 @@ from iml_tutor.marking.form_fields import (
     MODEL_FIELD,
     TABLE_FIELD,
     FormField,
+    plain_field,
     typed_lines,
     typed_pairs,
     typed_values,
+    written_lists,
 )
 from iml_tutor.marking.read_model import MODEL_KEYS, read_model, refuse_too_much_by_hand
 from iml_tutor.marking.read_table import codes_of, read_table
@@ -83,17 +85,26 @@ def _shuffled(text: str) -> dict[str, Any]:
     return {"shuffled": shuffles}
 
 
+def _written_shuffles(entries: Entries) -> str:
+    return written_lists(
+        (name, shuffle)
+        for name, repeats in entries["shuffled"].items()
+        for shuffle in (repeats if isinstance(repeats[0], list) else [repeats])
+    )
+
+
 _ROWS = "size  garden  price\n40    0       180\n60    0       210\n80    1       330"
 _FIELDS = [
     TABLE_FIELD._replace(example=_ROWS, lines=4),
     MODEL_FIELD._replace(lines=1, hint="A formula, or a tree."),
-    FormField("Target", "", "price", lambda text: {"target": text}),
-    FormField("Loss", "mae, mse or r2.", "mae", lambda text: {"loss": text}),
+    plain_field("Target", "", "price", "target"),
+    plain_field("Loss", "mae, mse or r2.", "mae", "loss"),
     FormField(
         "Shuffled",
         "A column after a shuffle; one shuffle a line.",
         "size = 80, 40, 60",
         _shuffled,
+        _written_shuffles,
         2,
     ),
 ]

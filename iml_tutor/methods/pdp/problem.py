@@ -4,7 +4,13 @@ import numpy as np
 
 from iml_tutor.core.errors import TutorError, at
 from iml_tutor.marking.entries import Entries, as_table
-from iml_tutor.marking.form_fields import MODEL_FIELD, TABLE_FIELD, FormField, typed_grid
+from iml_tutor.marking.form_fields import (
+    MODEL_FIELD,
+    TABLE_FIELD,
+    FormField,
+    typed_grid,
+    written_grid,
+)
 from iml_tutor.marking.read_model import MODEL_KEYS, read_model, refuse_too_much_by_hand
 from iml_tutor.marking.read_table import codes_of, read_table
 from iml_tutor.methods.contract import ProblemFormat, Statement
@@ -35,7 +41,7 @@ def statement(dependence: PartialDependence, entries: Entries) -> Statement:
 
 
 _FORCE = FormField(
-    "Force", "A line for each of one or two features.", "size = 40, 80", typed_grid, 2
+    "Force", "A line for each of one or two features.", "size = 40, 80", typed_grid, written_grid, 2
 )
 FORMATS = {
     "pdp": ProblemFormat(

@@ -6,7 +6,7 @@ from typing import Any
 
 from iml_tutor.core.errors import TutorError, at
 from iml_tutor.marking.entries import Entries, as_list, as_names
-from iml_tutor.marking.form_fields import FormField, typed_lines, typed_values
+from iml_tutor.marking.form_fields import FormField, typed_lines, typed_values, written_values
 from iml_tutor.marking.read_table import MOST_ROWS
 from iml_tutor.methods.contract import ProblemFormat, Statement
 from iml_tutor.methods.sampling.calculation import SampledShapley
@@ -49,6 +49,7 @@ _ORDERINGS = FormField(
     "A line for each that was drawn, with the first to arrive first.",
     "A, B, C\nC, A, B\nB, A, C\nA, C, B",
     _typed_orderings,
+    lambda entries: "\n".join(map(written_values, entries["orderings"])),
     4,
 )
 FORMATS = {

@@ -23,6 +23,7 @@ from iml_tutor.marking.form_fields import (
     typed_lines,
     typed_pairs,
     typed_values,
+    written_values,
 )
 from iml_tutor.marking.read_model import MODEL_KEYS, read_model, refuse_too_much_by_hand
 from iml_tutor.marking.read_table import read_instance, read_table
@@ -114,13 +115,26 @@ def _worth(text: str) -> dict[str, Any]:
     return {"worth": once_each((re.sub(r"^v\((.*)\)$", r"\1", key), value) for key, value in pairs)}
 
 
+def _written_worth(entries: Entries) -> str:
+    if isinstance(worth := entries["worth"], str):
+        return worth
+    return "\n".join(f"{coalition or 'v()'} = {value}" for coalition, value in worth.items())
+
+
 GAME_FIELDS = [
-    FormField("Players", "Their names.", "A, B, C", lambda text: {"players": typed_values(text)}),
+    FormField(
+        "Players",
+        "Their names.",
+        "A, B, C",
+        lambda text: {"players": typed_values(text)},
+        lambda entries: written_values(entries["players"]),
+    ),
     FormField(
         "Worth",
         "A line a coalition; or a formula, with each player 1 or 0.",
         "A = 6\nB = 12\nC = 42\nA,B = 12\nA,C = 42\nB,C = 42\nA,B,C = 42",
         _worth,
+        _written_worth,
         10,
     ),
 ]

@@ -5,7 +5,13 @@ from dataclasses import replace
 from iml_tutor.core.errors import at
 from iml_tutor.core.notation import plain
 from iml_tutor.marking.entries import Entries
-from iml_tutor.marking.form_fields import EXPLAIN_FIELD, MODEL_FIELD, TABLE_FIELD, FormField
+from iml_tutor.marking.form_fields import (
+    EXPLAIN_FIELD,
+    MODEL_FIELD,
+    TABLE_FIELD,
+    plain_field,
+    row_field,
+)
 from iml_tutor.marking.read_model import MODEL_KEYS, read_model
 from iml_tutor.marking.read_table import above_zero, read_instance, read_scales, read_table
 from iml_tutor.methods.contract import ProblemFormat, Statement
@@ -46,15 +52,13 @@ _FIELDS = [
     TABLE_FIELD._replace(label="Samples", example=_SAMPLES),
     MODEL_FIELD._replace(lines=1),
     EXPLAIN_FIELD._replace(example="size = 80, garden = 1"),
-    FormField(
+    row_field(
         "Steps",
         "What counts as a distance of 1. A column left out has 1.",
         "size = 20",
-        lambda text: {"scale": EXPLAIN_FIELD.read(text)["instance"]},
+        "scale",
     ),
-    FormField(
-        "Width", "A weight is exp(−(distance / width)² / 2).", "1", lambda text: {"width": text}
-    ),
+    plain_field("Width", "A weight is exp(−(distance / width)² / 2).", "1", "width"),
 ]
 FORMATS = {
     "surrogate": ProblemFormat(

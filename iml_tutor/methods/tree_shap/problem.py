@@ -7,7 +7,7 @@ from iml_tutor.core.errors import at
 from iml_tutor.data.groups import grouped
 from iml_tutor.data.table import Column
 from iml_tutor.marking.entries import Entries, as_names, as_table
-from iml_tutor.marking.form_fields import EXPLAIN_FIELD, FormField, typed_tree
+from iml_tutor.marking.form_fields import EXPLAIN_FIELD, FormField, typed_tree, written_tree
 from iml_tutor.marking.read_table import column_for, read_instance
 from iml_tutor.marking.read_tree import DEEPEST_TREE, read_tree
 from iml_tutor.methods.contract import ProblemFormat, Statement
@@ -61,6 +61,7 @@ _TREE = FormField(
     "X <= 100\n  yes: Y <= 80\n    yes: 20, 4 samples\n    no: 30, 2 samples\n"
     "  no: X <= 150\n    yes: 45, 3 samples\n    no: 60, 1 sample",
     typed_tree,
+    written_tree,
     10,
 )
 _FIELDS = [_TREE, EXPLAIN_FIELD._replace(example="X = 130, Y = 65")]
