@@ -47,18 +47,22 @@ def write_worksheets(
     insist_on_a_folder(folder, force=force)
     earlier = _earlier_key(folder)
     old = {path for paper in (earlier.papers if earlier else []) for path in _paths(paper)}
+    # Another release may draw other problems from the seed, so the key's own are kept.
+    is_extended = earlier and _is_part_of(earlier, students, topics, level, seed)
+    kept = {paper.student: paper for paper in earlier.papers} if earlier and is_extended else {}
     with refused(folder):
         if not force and folder.exists() and any(folder.iterdir()):
             if not earlier:
                 raise in_the_way(folder, "may hold work")
-            if not _is_part_of(earlier, students, topics, level, seed):
+            if not is_extended:
                 raise in_the_way(folder, "holds another worksheet, with the key to grade it")
         for path in filter(Path.exists, (folder / path for path in [KEY_FILE, *old])):
             insist_on_writable(path, inputs)
 
     with all_or_none() as changes:
         work, papers = partial(_files_for, topics=topics, level=level, seed=seed), []
-        for paper, files in for_each_student(work, students, "Drawing the sheets"):
+        jobs = [kept.get(student, student) for student in students]
+        for paper, files in for_each_student(work, jobs, "Drawing the sheets"):
             papers.append(paper)
             old -= files.keys()
             for path, text in files.items():
@@ -108,10 +112,10 @@ def _paths(paper: Paper) -> list[Path]:
 
 
 def _files_for(
-    student: Student, topics: Sequence[str], level: int, seed: int
+    whose: Student | Paper, topics: Sequence[str], level: int, seed: int
 ) -> tuple[Paper, dict[Path, str]]:
-    paper = drawn_paper(student, topics, level, seed)
-    problems = [problem_file(task, student) for task in paper.tasks]
+    paper = whose if isinstance(whose, Paper) else drawn_paper(whose, topics, level, seed)
+    problems = [problem_file(task, paper.student) for task in paper.tasks]
     files = dict(zip(_paths(paper), [*problems, _sheet(paper), _solutions(paper)], strict=True))
     return Paper.model_validate(paper.model_dump()), files  # a copy without its solved problems
 
