@@ -1,6 +1,6 @@
 """Practice problems in accumulated local effects."""
 
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from random import Random
 
 from iml_tutor.data.rounded_days import Day, column_key, rounded_days, table_entries
@@ -17,15 +17,23 @@ def _days_between(random: Random, edges: list[int], counts: list[int]) -> list[D
     return sorted(days, key=lambda day: day["temp"])
 
 
+def _edges(random: Random, intervals: int) -> list[int]:
+    """Each interval holds some days' temp, and so does an inner edge itself."""
+    while True:
+        widths = [random.randint(5, 13) for _ in range(intervals)]
+        edges = list(accumulate(widths, initial=random.randint(0, 12)))
+        if edges[-2] < 30 and any(edge % 5 == 0 for edge in edges[1:-1]):
+            return edges
+
+
 def draft(random: Random, level: int) -> Draft:
-    edges = random.choice([[0, 10, 20], [5, 15, 25], [10, 20, 30]])
+    edges = _edges(random, 2 if level == 1 else 3)
     counts = random.choice([[2, 2], [2, 3], [3, 2]])  # a mean of one would be a mere copy
     if level > 1:
-        edges = random.choice([[0, 10, 20, 30], [0, 10, 15, 25], [5, 15, 20, 30]])
         counts = random.sample([1, 2, 2], 3)
     names = ["temp", "dry"]
-    model = f"{random.randint(5, 15)} + {random.randint(2, 5)}*temp"
-    model += f" + {random.randint(2, 6)}*temp*dry"
+    model = f"{random.randint(5, 15)} + {random.randint(2, 9)}*temp"
+    model += f" + {random.randint(2, 9)}*temp*dry"
     if level == 3:
         names.append("work")
         model += f" - {random.randint(2, 6)}*work*max(temp - {edges[1]}, 0)"

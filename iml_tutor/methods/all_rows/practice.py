@@ -19,7 +19,7 @@ def draft(random: Random, level: int) -> Draft:
         # With one repeated temp and an odd number of dry days, mistakes seldom coincide.
         if len(set(temps)) == ROWS - 1 and sum(dry) % 2 and all(0 < sum(c) < ROWS for c in others):
             break
-    model = f"{random.randrange(500, 1600, 100)} + {random.choice([40, 80, 120])}*temp*(1 + dry)"
+    model = f"{random.randrange(500, 1600, 100)} + {random.randrange(20, 200, 20)}*temp*(1 + dry)"
     model += f" + {random.randrange(1000, 2400, 200)}*late" if level == 3 else ""
     entries, story = table_entries("all-rows", model, days, names), column_key(names)
     if level == 1:

@@ -3,7 +3,8 @@
 from itertools import product
 from random import Random
 
-from iml_tutor.data.rounded_days import Day, column_key, rounded_days, table_entries
+from iml_tutor.data.rounded_days import Day, table_entries
+from iml_tutor.data.whole_days import whole_column_key, whole_days
 from iml_tutor.marking.entries import Entries
 from iml_tutor.methods.contract import Draft, Topic, has_short_decimals
 from iml_tutor.methods.counterfactual.calculation import Counterfactuals
@@ -12,10 +13,10 @@ from iml_tutor.methods.counterfactual.problem import read
 
 def _dull_day_and_others(random: Random) -> tuple[Day, list[Day]]:
     """The others are warmer and less humid, and no two of them equally so."""
-    dull = random.choice([d for d in rounded_days() if d["temp"] <= 15 and d["humidity"] >= 70])
+    dull = random.choice([d for d in whole_days() if d["temp"] <= 15 and d["humidity"] >= 70])
     better = [
         day
-        for day in rounded_days()
+        for day in whole_days()
         if day["temp"] > dull["temp"] and day["humidity"] < dull["humidity"]
     ]
     while True:
@@ -56,7 +57,7 @@ def draft(random: Random, level: int) -> Draft:
     if level == 1:
         working += ["new(1,temp)", "new(1,humidity)", "move(1|temp)", "move(1|humidity)"]
     idle = [] if search.outcome(0).value == search.goal.value else ["goal-passed"]
-    return Draft(entries, column_key(entries["columns"]), working, ["distance(1)"], idle)
+    return Draft(entries, whole_column_key(entries["columns"]), working, ["distance(1)"], idle)
 
 
 def suits_hand_arithmetic(search: Counterfactuals) -> bool:

@@ -3,7 +3,8 @@
 from fractions import Fraction
 from random import Random
 
-from iml_tutor.data.rounded_days import column_key, rounded_days, table_entries
+from iml_tutor.data.rounded_days import table_entries
+from iml_tutor.data.whole_days import whole_column_key, whole_days
 from iml_tutor.methods.contract import Draft, Topic
 from iml_tutor.methods.global_surrogate.calculation import GlobalSurrogate
 
@@ -13,14 +14,14 @@ MISTAKES_IN_THE_FIDELITY = ("judged-on-target", "share-missed", "not-squared")
 
 def draft(random: Random, level: int) -> Draft:
     while True:
-        days = random.sample(rounded_days(), 6 if level == 3 else 5)
-        base, slope, boost = random.randint(2, 9), random.randint(1, 3), random.randint(10, 24)
+        days = random.sample(whole_days(), 6 if level == 3 else 5)
+        base, slope, boost = random.randint(2, 29), random.randint(1, 3), random.randint(10, 24)
         if sum(slope * day["temp"] + boost * day["late"] for day in days) % len(days) == 0:
             break  # the mean prediction is whole
     model = f"{base} + {slope}*temp + {boost}*late".replace(" 1*", " ")
     entries = table_entries("global-surrogate", model, days, NAMES)
     entries |= {"target": "bikes", "depth": 2 if level == 3 else 1}
-    story, rules = column_key(NAMES), ["rule(1)", "rule(2)"]
+    story, rules = whole_column_key(NAMES), ["rule(1)", "rule(2)"]
     if level == 1:
         return Draft(entries, story, ["prediction(1)"], rules, MISTAKES_IN_THE_FIDELITY)
     working = [*rules, "misses", "variation"] if level == 2 else ["misses"]

@@ -17,8 +17,9 @@ def draft(random: Random, level: int) -> Draft:
         random.choice([day for day in rounded_days() if (day["dry"], day["late"]) == kind])
         for kind in random.sample([(0, 0), (0, 1), (1, 0), (1, 1)], 4)
     ]
-    alone, together = random.randrange(2, 12, 2), random.randrange(8, 44, 4)
-    model = f"temp + {alone}*late + {together}*dry*late" + " + temp*dry" * (level == 3)
+    alone, together = random.randint(2, 20), random.randrange(6, 62, 2)
+    model = f"{random.randint(20, 40)} + temp {random.choice('+-')} {alone}*late"
+    model += f" + {together}*dry*late" + " + temp*dry" * (level == 3)
     entries = table_entries("hstat", model, days, NAMES) | {"pair": NAMES[:2]}
     dry, late = days[0]["dry"], days[0]["late"]
     if level == 1:

@@ -29,7 +29,7 @@ def draft(random: Random, level: int) -> Draft:
     names, features = ["temp", "late", "bikes"], ["temp"] if level == 1 else ["temp", "late"]
     while True:
         days = random.sample(rounded_days(), 5 if level == 2 else 4)
-        base, boost = random.randint(2, 9), random.choice([10, 15, 20])
+        base, boost = random.randint(2, 9), random.randint(10, 24)
         shuffled = {
             name: [random.sample([day[name] for day in days], len(days)) for _ in range(2)]
             for name in features

@@ -8,23 +8,24 @@ from iml_tutor.methods.contract import Draft, Topic
 from iml_tutor.methods.kernel.by_hand import KernelByHand
 from iml_tutor.methods.shapley.practice import game_draft, phi_ids
 
-UNIT = 6  # of the worths: the weights then leave no recurring decimals
-STORY = f"Worths: rentals on real days with those traits, in hundreds, to the nearest {UNIT}."
+UNITS = {1: 2, 2: 3, 3: 6}  # of the worths, by level: the weights then leave no long decimals
 KERNELS = ["kernel(1)", "kernel(2)"]
 
 
 def draft(random: Random, level: int) -> Draft:
     """Level 1 has four players, as among three all kernel weights are the same."""
     game = game_draft(random, 2 if level == 2 else 3).entries
-    worth = {members: UNIT * round(bikes / UNIT) for members, bikes in game["worth"].items()}
+    unit = UNITS[level]
+    story = f"Worths: rentals on real days with those traits, in hundreds, to the nearest {unit}."
+    worth = {members: unit * round(bikes / unit) for members, bikes in game["worth"].items()}
     entries, names = {**game, "method": "kernel", "worth": worth}, game["players"]
     if level == 1:
         working = [*KERNELS, "gain(warm,dry)"]
-        return Draft(entries, STORY, working, ["moment(warm)"], ["unconstrained"])
+        return Draft(entries, story, working, ["moment(warm)"], ["unconstrained"])
     if level == 2:
         working = [*KERNELS, "apart", *(f"moment({name})" for name in names)]
-        return Draft(entries, STORY, working, phi_ids(names[:2]), ["unweighted", "alike-dropped"])
-    return Draft(entries, STORY, ["apart"], phi_ids(names[:2]))
+        return Draft(entries, story, working, phi_ids(names[:2]), ["unweighted", "alike-dropped"])
+    return Draft(entries, story, ["apart"], phi_ids(names[:2]))
 
 
 def has_easy_moments(fit: KernelByHand) -> bool:

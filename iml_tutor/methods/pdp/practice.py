@@ -12,7 +12,7 @@ def draft(random: Random, level: int) -> Draft:
         days = random.sample(rounded_days(), len(days))
     names = ["temp", "dry", "late", "work"][: 4 if level == 3 else 3]
     pair = "late*work" if level == 3 else "dry*late"
-    model = f"{random.randint(5, 15)} + temp + temp*dry + {random.choice([10, 15, 20])}*{pair}"
+    model = f"{random.randint(5, 45)} + temp + temp*dry + {random.randint(8, 24)}*{pair}"
     temps = sorted({day["temp"] for day in random.sample(days, 1 if level == 1 else 2)})
     if level > 1 and len(temps) == 1:
         temps.append(temps[0] + 10)

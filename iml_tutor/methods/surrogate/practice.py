@@ -19,20 +19,21 @@ TEMP_STEP = 5
 
 
 def draft(random: Random, level: int) -> Draft:
-    reach = TEMP_STEP * (random.randint(1, 4) if level == 1 else 1)
+    reach, temp_step, sides = TEMP_STEP, TEMP_STEP, [-1, 1]
+    if level == 1:  # no slope is asked for, so a pair need not be two steps apart
+        reach, temp_step = random.randrange(5, 25, 5), random.choice([2, 4, 5, 10, 20, 25])
+        random.shuffle(sides)
     day = random.choice([d for d in rounded_days() if d["temp"] > reach and d["humidity"] > 0])
     by_gap = {abs(other["humidity"] - day["humidity"]): other for other in rounded_days()}
     gaps = random.sample(sorted(gap for gap in by_gap if gap <= 30), 3 if level == 3 else 2)
     samples = [
-        by_gap[gap] | {"temp": day["temp"] + side * reach}
-        for gap in sorted(gaps)
-        for side in (-1, 1)
+        by_gap[gap] | {"temp": day["temp"] + side * reach} for gap in sorted(gaps) for side in sides
     ]
     model = f"{random.randint(5, 25)} + temp*(100 - humidity)/{random.choice([5, 10, 20, 25])}"
     entries = table_entries("surrogate", model, samples, NAMES) | {
         "instance": {name: day[name] for name in NAMES},
-        "scale": {"temp": TEMP_STEP, "humidity": random.choice([5, 10, 20, 25])},
-        "width": random.randint(1, 6),
+        "scale": {"temp": temp_step, "humidity": random.choice([4, 5, 10, 20, 25])},
+        "width": random.randint(1, 6 if level == 1 else 4),
     }
     if level == 1:
         working = ["offset(3|temp)", "offset(3|humidity)", "distance(3)"]
