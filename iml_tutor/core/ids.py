@@ -3,14 +3,15 @@
 import re
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
+from unicodedata import normalize
 
 from iml_tutor.core.errors import TutorError
+from iml_tutor.core.grammar.names_parser import parsed_names
+from iml_tutor.core.grammar.unreadable import quoted
 
-_WORD = r'\s*(?:"(?:[^"]|"")*"\s*|[^,|()="\s][^,|()="]*)'
-_TERM = rf"({_WORD})(?:=({_WORD}))?"
-_TERMS = rf"(?:{_TERM}(?:,{_TERM})*|\s*)"
-_ID = re.compile(rf"\s*(?P<kind>\w+)\s*(?:\((?P<head>{_TERMS})(?:\|(?P<tail>{_TERMS}))?\)\s*)?")
+KINDS_AS_SYMBOLS = {"φ": "phi", "varphi": "phi", "δ": "delta", "ν": "v", "val": "v", "w": "weight"}
+MOST_IDS_REMEMBERED = 4096
 
 
 class Term(NamedTuple):
@@ -33,22 +34,33 @@ def step_id(kind: str, *head: str | Term, tail: Iterable[str | Term] | None = No
     return f"{kind}({_joined(head)}{after_bar})"
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=MOST_IDS_REMEMBERED)
 def parse_id(text: str) -> Address:
-    match = _ID.fullmatch(text)
-    if not match:
+    """Also as textbooks write it: v({1,2}), v(∅), φ₁."""
+    tree = parsed_names(text, "step_id")
+    if tree is None:
         raise TutorError(
-            f"{text!r} is not a step id. Ids look like phi(A), delta(A|B,C) or pd(A=10)."
+            f"{quoted(text)} is not a step id. Ids look like phi(A), delta(A|B,C) or pd(A=10)."
         )
-    tail = None if match["tail"] is None else parse_terms(match["tail"])
-    return Address(match["kind"].lower(), parse_terms(match["head"] or ""), tail)
+    if tree.data == "subscripted":
+        return Address("phi", [Term(normalize("NFKC", tree.children[1].strip("_{} ")))], None)
+    kind, head, _, tail = tree.children
+    kind = normalize("NFKC", kind).lstrip("\\").lower()
+    return Address(
+        KINDS_AS_SYMBOLS.get(kind, kind), _terms(head) if head else [], tail and _terms(tail)
+    )
 
 
-def parse_terms(text: str) -> list[Term]:
-    return [
-        Term(_unquoted(name), _unquoted(value) if value else None)
-        for name, value in re.findall(_TERM, text)
-    ]
+def parse_coalition(text: str) -> list[str]:
+    """The players in A,B or {A, B} or v({A,B}); none in ∅."""
+    tree = parsed_names(text, "coalition")
+    if tree is None:
+        raise TutorError(f"{quoted(text)} is not a coalition. Write it like A,B or v({{A,B}}).")
+    return [term.name for term in _terms(tree.children[0])]
+
+
+def _terms(tree: Any) -> list[Term]:
+    return [Term(*(word and _unquoted(word) for word in term.children)) for term in tree.children]
 
 
 def _joined(terms: Iterable[str | Term]) -> str:
@@ -63,7 +75,7 @@ def _joined(terms: Iterable[str | Term]) -> str:
 @lru_cache(maxsize=4096)
 def _quoted(word: str) -> str:
     """A name that holds the id's own punctuation goes in quotes, as in a CSV file."""
-    if word and word == word.strip() and not re.search(r'[,|()="]', word):
+    if word and word == word.strip() and not re.search(r'[,|()="]|^\\?[{]|^[∅⌀]$', word):
         return word
     return '"' + word.replace('"', '""') + '"'
 

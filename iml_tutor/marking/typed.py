@@ -2,99 +2,133 @@
 
 import math
 import re
-from collections.abc import Iterable
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 from typing import NamedTuple
 
+from lark import Token, Tree
+
 from iml_tutor.core.errors import TutorError
-from iml_tutor.core.notation import Number
-from iml_tutor.models.formula import LONGEST_FORMULA, MOST_DIGITS, Formula
+from iml_tutor.core.grammar.arithmetic import fault_in
+from iml_tutor.core.grammar.evaluation import Evaluation
+from iml_tutor.core.grammar.parser import Node, parsed, tokens_in
+from iml_tutor.core.grammar.spelled_out import spelled_out
+from iml_tutor.core.grammar.unreadable import Unreadable
+from iml_tutor.core.notation import Number, plain, written_in_full
 
-ROUGHEST_WHOLE_NUMBER = Fraction(5, 100)
-FLOAT_NOISE = Fraction(1, 10**12)
-
-_DECIMAL = re.compile(r"(?P<number>[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d{1,3})?) ?(?P<percent>%)?")
-_GROUPED = re.compile(
-    r"[+-]?[1-9]\d{0,2}(?P<mark>[,. '])\d{3}(?:(?P=mark)\d{3})*(?P<rest>[.,]\d*)?"
-)
-_MIXED = re.compile(r"([+-]?)(\d+) (\d+/\d+)")
+HONEST_DECIMALS = 2
+ROUGHEST_WHOLE_NUMBER = 0.05
+FLOAT_NOISE = 1e-12
+# A sum such as 17/2.24 is off by as much as its rounded parts are.
+ROUGHEST_SUM, ROUGHEST_SHARE_OF_A_SUM = 0.005, 0.005
+MOST_NUMBERS_REMEMBERED = 4096
 
 
 class Typed(NamedTuple):
     text: str
     value: Number
-    slack: Fraction = Fraction(0)
-    """Half a unit of the last digit typed. A fraction or a sum is taken as exact."""
-    has_decimals: bool = False
+    decimals: int | None = None
+    """The place of the value's last digit, whatever the notation: 2 for 0.25, 25% and 25e-2."""
+    slack: float = 0
+    """How far it may lie from the number that it stands for. A fraction is taken as exact."""
+
+    @property
+    def is_precise(self) -> bool:
+        return self.decimals is None or self.decimals >= HONEST_DECIMALS
 
     def fits(self, true: Number) -> bool:
         """Right to the digits typed, if those say enough: 0.3 does for 1/3, but 1 not for 2/3."""
         if not math.isfinite(true):
             return False
-        size, gap = abs(Fraction(true)), abs(Fraction(self.value) - Fraction(true))
-        if isinstance(true, float) or isinstance(self.value, float):
-            gap -= FLOAT_NOISE * max(size, Fraction(1))
-        is_precise_enough = self.has_decimals or gap <= ROUGHEST_WHOLE_NUMBER * size
-        return gap <= 0 or (self.value != 0 and is_precise_enough and gap <= self.slack)
+        size = math.fabs(true)
+        gap = math.fabs(self.value - true) - FLOAT_NOISE * max(size, 1)
+        if self.value == 0 and not self.is_precise:
+            return gap <= 0
+        if self.decimals == 0:
+            return gap <= min(self.slack, ROUGHEST_WHOLE_NUMBER * size)
+        return gap <= self.slack
 
     def points_to(self, value: Number) -> bool:
         """Fits, and with digits enough that this is unlikely to be chance."""
-        return self.fits(value) and math.isclose(self.value, value, rel_tol=0.03, abs_tol=1e-12)
-
-    def unrounded(self, candidates: Iterable[Number]) -> "Typed":
-        """A typed sum again, with each decimal that rounds one of the candidates made exact."""
-        if _DECIMAL.fullmatch(_tidied(self.text)):
-            return self
-        values = [-value if value < 0 else value for value in candidates]
-
-        def exact(digits: str) -> Number:
-            typed = read_number(digits)
-            fitting = list(filter(typed.fits, values)) or [typed.value]
-            return min(fitting, key=lambda value: abs(float(value - typed.value)))
-
-        return self._replace(value=Formula(_tidied(self.text), read_number=exact)())
+        is_near = math.isclose(self.value, value, rel_tol=0.03, abs_tol=FLOAT_NOISE)
+        return self.fits(value) and (is_near or (self.is_precise and self.value != 0))
 
 
 def read_number(entry: object) -> Typed:
-    """Reads 7/6, 1,5, −2, 25%, 1 1/6, 2!/3! and (45-33.5)/2, and TOML's own numbers."""
+    """A number of a problem's statement, where 4,800 is in doubt and so is refused."""
+    return _typed(_as_text(entry), None)
+
+
+def read_answer(entry: object) -> list[Typed]:
+    """Each number that an answer can be: the key tells whether 4,800 is 4800 or 4.8."""
+    text = _as_text(entry)
+    readings = (_typed(text, reading) for reading in ((0, -1) if "," in text else (0,)))
+    return list({typed.value: typed for typed in readings}.values())
+
+
+def how_read(text: str) -> str:
+    """For a learner who is typing. It is empty for a number that stands there plainly."""
+    values = [typed.value for typed in read_answer(text)]
+    result, unit = _result_and_unit(text)
+    if len(values) > 1:
+        line = " or ".join(map(plain, values))
+    elif _decimals(result, Evaluation(text, 0)) is not None:
+        line = plain(values[0])
+    else:
+        working, value = spelled_out(result, Evaluation(text, 0)), written_in_full(values[0], None)
+        is_value = value.partition(" ")[0] == re.sub("[()]", "", working).replace("−", "-")
+        line = value if is_value else f"{working} = {value}"
+    if unit:
+        return f"{line}, with the unit {unit}"
+    return "" if line == text.strip() else line
+
+
+def _as_text(entry: object) -> str:
     if isinstance(entry, bool) or not isinstance(entry, str | int | Decimal):
         raise TutorError(f"{entry!r} is not a number.")
-    if isinstance(entry, int) and abs(entry) < 10**9:
-        return Typed(str(entry), Fraction(entry), Fraction(1, 2))
-    text = " ".join(str(entry).split())
-    if len(text) > LONGEST_FORMULA:
-        raise TutorError(f"An entry is longer than {LONGEST_FORMULA} characters.")
-    tidy = _tidied(text)
-    if match := _DECIMAL.fullmatch(tidy):
-        number = Decimal(match["number"])
-        if abs(number.adjusted()) >= MOST_DIGITS or len(match["number"]) > MOST_DIGITS:
-            raise TutorError(f"{text[:20]} has more than {MOST_DIGITS} digits.")
-        unit = Fraction(1, 100) if match["percent"] else 1
-        last_digit = Fraction(10) ** int(number.as_tuple().exponent)
-        has_decimals = bool(re.search(r"\.\d", tidy))
-        return Typed(text, Fraction(number) * unit, last_digit * unit / 2, has_decimals)
-    return Typed(text, Formula(tidy)())
+    return str(entry)
 
 
-def _tidied(text: str) -> str:
-    text = text.translate(str.maketrans("−–—’", "---'")).lstrip("=≈~ ")
-    text = re.sub(r"^([+-]) ", r"\1", text)
-    text = re.sub(r"(?i)(?<=\d) ?(bikes?|rentals?)$", "", text)
-    if grouped := _GROUPED.fullmatch(text):
-        mark, rest = grouped["mark"], grouped["rest"] or ""
-        if mark in " '" or text.count(mark) > 1 or rest:
-            text = text.replace(mark, "") if not rest.startswith(mark) else text
-    if doubtful := re.search(r"(?<![\d.,])([1-9]\d{0,2}),(\d{3})(?![\d,])", text):
-        whole, rest = doubtful.groups()
-        raise TutorError(
-            f"{doubtful[0]} could mean {whole}{rest} or {whole}.{rest}. Write the one you mean."
-        )
-    if not re.search("[a-z]{3}", text):  # in min(1,5) the comma parts two numbers
-        text = re.sub(r"(?<=\d),(?=\d)", ".", text)
-    text = re.sub(r"(?<![\d.])(\d\d?)!(?!=)", lambda n: str(math.factorial(int(n[1]))), text)
-    return _MIXED.sub(r"\1(\2+\3)", text) if _MIXED.fullmatch(text) else text
+@lru_cache(maxsize=MOST_NUMBERS_REMEMBERED)
+def _typed(text: str, reading: int | None) -> Typed:
+    (result, _), evaluation = _result_and_unit(text), Evaluation(text, reading)
+    try:
+        value = evaluation.compiled(result)(())
+    except ArithmeticError as error:
+        raise Unreadable(text, 0, len(text), f"It {fault_in(error)}.") from error
+    typed = Typed(" ".join(text.split()), value if isinstance(value, float) else Fraction(value))
+    if (decimals := _decimals(result, evaluation)) is not None:
+        decimals = max(decimals, 0)  # 0.1e2 says no less than 10 does
+        return typed._replace(decimals=decimals, slack=0.5 / 10**decimals)
+    numbers = tokens_in(result, "NUMBER")
+    if any((evaluation.numeral(number).decimals or 0) >= HONEST_DECIMALS for number in numbers):
+        return typed._replace(slack=min(ROUGHEST_SUM, ROUGHEST_SHARE_OF_A_SUM * abs(value)))
+    return typed
+
+
+def _result_and_unit(text: str) -> tuple[Node, str]:
+    """In 1/6 ≈ 0.17 the last number is the answer."""
+    *earlier, last = parsed(text)
+    has_unit = isinstance(last, Token) and last.type == "UNIT"
+    return (earlier[-1], str(last).strip()) if has_unit else (last, "")
+
+
+def _decimals(node: Node, evaluation: Evaluation) -> int | None:
+    """Of one number that is written in decimals. None for a fraction or a sum."""
+    match node:
+        case Token("NUMBER"):
+            return evaluation.numeral(node).decimals
+        case Tree("negative" | "brackets", [inner]):
+            return _decimals(inner, evaluation)
+        case Tree("percent", [inner]) if (found := _decimals(inner, evaluation)) is not None:
+            return found + 2
+        case Tree("multiply", [inner, Tree("raised", ["10", power])]):  # 1.25 × 10³
+            found, exponent = _decimals(inner, evaluation), evaluation.compiled(power)(())
+            return None if found is None or exponent % 1 else found - int(exponent)
+    return None
 
 
 def looks_like_number(text: str) -> bool:
-    return bool(re.fullmatch(r"[\s\d.,/%+−–-]+", text) and re.search(r"\d", text))
+    """For a table's cell, which may also be a word such as 2nd."""
+    return bool(re.fullmatch(r"[\s\d.,/%+−–¼-¾⅐-⅞-]+", text) and re.search(r"[\d¼-¾⅐-⅞]", text))

@@ -34,7 +34,7 @@ class Mark:
 
     @property
     def is_close(self) -> bool:
-        slack = self.typed.slack if self.typed.has_decimals else 0
+        slack = self.typed.slack if self.typed.decimals else 0
         return math.isclose(self.typed.value, self.step.value, rel_tol=NEAR_MISS, abs_tol=slack)
 
 
@@ -72,8 +72,7 @@ def _mark(
 ) -> Mark:
     step, typed = answer
     reworking = partial(Reworking, stages=diagnostician.calculation.stages)
-    ingredients = (each.value for each in _ingredients(step))
-    if typed.fits(step.value) or typed.unrounded(ingredients).fits(step.value):
+    if typed.fits(step.value):
         return Mark(step, typed, "right")
 
     # Learners go on from their rounded values, or from the calculator's unrounded ones.

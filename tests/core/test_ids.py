@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from iml_tutor.core.errors import TutorError
 from iml_tutor.core.ids import Term, parse_id, step_id
 
-words = st.text('ab ,|()="1', max_size=6)
+words = st.text('ab ,|()="1{}∅\\', max_size=6)
 terms = st.lists(st.builds(Term, words, st.none() | words), max_size=3)
 
 
@@ -28,3 +28,19 @@ def test_spaces_and_capitals_are_forgiven():
 def test_what_is_no_id_is_refused(text):
     with pytest.raises(TutorError, match="not a step id"):
         parse_id(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "usual"),
+    [
+        ("v({1,2})", "v(1,2)"),
+        ("v(∅)", "v()"),
+        (r"v(\{\})", "v()"),
+        ("φ₁", "phi(1)"),
+        (r"\phi_{A}", "phi(A)"),
+        ("Δ(A | {B, C})", "delta(A|B,C)"),
+        ("H²(A,B)", "h2(A,B)"),
+    ],
+)
+def test_ids_as_textbooks_write_them(text, usual):
+    assert parse_id(text) == parse_id(usual)

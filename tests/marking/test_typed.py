@@ -1,10 +1,12 @@
 from decimal import Decimal
 from fractions import Fraction
+from pathlib import Path
 
 import pytest
 
 from iml_tutor.core.errors import TutorError
-from iml_tutor.marking.typed import read_number
+from iml_tutor.core.grammar.unreadable import Unreadable
+from iml_tutor.marking.typed import how_read, read_answer, read_number
 
 
 @pytest.mark.parametrize(
@@ -30,6 +32,15 @@ from iml_tutor.marking.typed import read_number
         ("1e-2", "1/100"),
         ("1!*1!/3!", "1/6"),
         ("0.1+0.2", "3/10"),
+        ("4!/2!2!", "6"),
+        ("1/2 ÷ 1/3", "3/2"),
+        ("||-3| - |5||", "2"),
+        ("φ(A) = 1/6 ≈ 0.17", "17/100"),
+        ("3!=6", "6"),
+        (r"$\binom{4}{2}^{-1}$", "1/6"),
+        (r"1{,}5 \text{ bikes}", "3/2"),
+        ("1,2 × 10³ €", "1200"),
+        ("√(9/4)", "3/2"),
     ],
 )
 def test_numbers_are_read_as_people_type_them(text, value):
@@ -45,6 +56,17 @@ def test_numbers_are_read_as_people_type_them(text, value):
         "1 2",
         "1,2,3",
         "?",
+        "1/3 120",
+        "1/3 1/6",
+        "2 million",
+        "826 fewer rentals",
+        "5k",
+        "10a",
+        "5x - 3",
+        "6/2√3",
+        r"\sqrt[3]{8}",
+        "(1]",
+        "3!!",
         "nan",
         "1e999",
         "9**9**9",
@@ -70,6 +92,12 @@ def test_what_cannot_be_read_is_an_error(entry):
         ("0.13", "1/8", True),
         ("0.12", "1/8", True),
         ("0", "0", True),
+        ("0.00", "1/300", True),
+        ("17/2.24", "7.593", True),
+        ("0.1e2", "14", False),
+        ("1e1", "10.6", False),
+        ("1×10", "10.2", False),
+        ("0.3/100", "0.004", False),
         ("0.30", "1/3", False),
         ("0.34", "1/3", False),
         ("0", "2/5", False),
@@ -83,3 +111,38 @@ def test_what_cannot_be_read_is_an_error(entry):
 )
 def test_rounding_is_judged_by_the_digits_typed(text, true, passes):
     assert read_number(text).fits(Fraction(true)) is passes
+
+
+CASES = Path(__file__).with_name("typed.tsv").read_text("utf-8").splitlines()[1:]
+
+
+@pytest.mark.parametrize(("entry", "values"), [line.split("\t") for line in CASES])
+def test_what_learners_typed(entry, values):
+    assert {each.value for each in read_answer(entry)} == set(map(Fraction, values.split(" or ")))
+
+
+@pytest.mark.parametrize(
+    ("text", "reading"),
+    [
+        ("12.5", ""),
+        ("12,5", "12.5"),
+        ("2½", "5/2 = 2.5"),
+        ("4,800", "4800 or 4.8"),
+        ("1/3(-6)", "1/3 × (−6) = -2"),
+        ("4!/2!2!", "4!/(2! × 2!) = 6"),
+        ("-826 rentals", "-826, with the unit rentals"),
+    ],
+)
+def test_a_learner_sees_how_an_entry_is_read(text, reading):
+    assert how_read(text) == reading
+
+
+@pytest.mark.parametrize(
+    ("text", "place", "is_unfinished"),
+    [("1 + 2 3", "3", False), ("2 # 3", "#", False), ("(1+2", "(", True), ("6/sq", "sq", True)],
+)
+def test_what_cannot_be_read_is_pointed_at(text, place, is_unfinished):
+    with pytest.raises(Unreadable) as caught:
+        read_answer(text)
+    error = caught.value
+    assert (text[error.start : error.end], error.is_unfinished) == (place, is_unfinished)

@@ -4,6 +4,7 @@ A coalition is a whole number whose bit i says whether player i is in it: 0b101 
 0 and 2. It is also the coalition's position in the array of worths.
 """
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from functools import cached_property
@@ -11,7 +12,7 @@ from itertools import combinations
 
 import numpy as np
 
-from iml_tutor.core.errors import TutorError, find
+from iml_tutor.core.errors import TutorError, find, folded
 from iml_tutor.core.ids import Address, step_id
 from iml_tutor.core.limits import MOST_PLAYERS
 from iml_tutor.core.notation import Array, Number, decimals_for
@@ -111,7 +112,14 @@ class Game(ABC):
         return f"{', '.join(others)} and {last}" if others else last
 
     def player(self, name: str) -> int:
-        return find(name, self.players, "player")
+        """Textbooks number the players: 2 is x2, or the second where no name has a number."""
+        if name in self.players or not name.isdecimal():
+            return find(name, self.players, "player")
+        numbers = [re.sub(r".*\D", "", folded(player)) for player in self.players]
+        if not any(numbers):
+            numbers = [str(position) for position in range(1, len(numbers) + 1)]
+        is_one = numbers.count(name) == 1
+        return numbers.index(name) if is_one else find(name, self.players, "player")
 
     def coalition(self, names: Sequence[str]) -> int:
         members = [self.player(name) for name in names]

@@ -3,14 +3,11 @@
 import re
 from collections.abc import Mapping
 from dataclasses import replace
-from fractions import Fraction
 from typing import Any
 
 import numpy as np
 
 from iml_tutor.core.errors import TutorError, at
-from iml_tutor.core.ids import parse_terms
-from iml_tutor.core.notation import Array
 from iml_tutor.data.groups import grouped
 from iml_tutor.data.table import Column
 from iml_tutor.marking.entries import Entries, as_names
@@ -20,23 +17,20 @@ from iml_tutor.marking.form_fields import (
     TABLE_FIELD,
     FormField,
     once_each,
-    typed_lines,
-    typed_pairs,
     typed_values,
     written_values,
 )
 from iml_tutor.marking.read_model import MODEL_KEYS, read_model, refuse_too_much_by_hand
 from iml_tutor.marking.read_table import read_instance, read_table
-from iml_tutor.marking.typed import read_number
 from iml_tutor.methods.contract import ProblemFormat, Statement
 from iml_tutor.methods.shapley.calculation import Shapley
 from iml_tutor.methods.shapley.games import Game, StatedGame, refuse_too_many
 from iml_tutor.methods.shapley.orderings import solver
 from iml_tutor.methods.shapley.prediction_games import BackgroundGame
 from iml_tutor.methods.shapley.tables import game_facts, worths_grid
+from iml_tutor.methods.shapley.worth_tables import listed_worths, stated_worths
 from iml_tutor.models.formula import Formula, workable
 
-MOST_MISSING_LISTED = 4
 MOST_PLAYERS_BY_HAND = 10
 
 
@@ -46,40 +40,16 @@ def read_game(problem: Mapping[str, Any]) -> StatedGame:
         refuse_too_many(len(players))
     worth = problem["worth"]
     with at("worth"):
-        if isinstance(worth, str):
+        if isinstance(worth, str) and (listed := listed_worths(worth)):
+            worths = stated_worths(players, listed)
+        elif isinstance(worth, str):
             presence = np.arange(2 ** len(players))[:, None] >> np.arange(len(players)) & 1
             worths = Formula(worth, [Column(name) for name in players]).predict(presence)
         elif isinstance(worth, dict):
-            worths = _stated_worths(players, worth)
+            worths = stated_worths(players, worth.items())
         else:
             raise TutorError('This must be a formula in quotes, or a table such as {"A,B" = 12}.')
     return StatedGame(players, workable(worths))
-
-
-def _stated_worths(players: list[str], table: Mapping[str, Any]) -> Array:
-    game = StatedGame(players, np.full(2 ** len(players), Fraction(0)))
-    keys: dict[int, str] = {}
-    for key, entry in table.items():
-        with at(f'"{key}"'):
-            coalition = game.coalition([key] if key in players else _members(key, players))
-            if coalition in keys:
-                raise TutorError(f'This is the same coalition as "{keys[coalition]}". Keep one.')
-            keys[coalition] = key
-            game.worths[coalition] = read_number(entry).value
-
-    if missing := [c for c in game.coalitions if c and c not in keys]:
-        listed = ", ".join(f'"{",".join(game.names(c))}"' for c in missing[:MOST_MISSING_LISTED])
-        more = len(missing) - MOST_MISSING_LISTED
-        listed += f" and {more} more" if more > 0 else ""
-        raise TutorError(f"No worth is given for {listed}. Every coalition needs one, even if 0.")
-    return game.worths
-
-
-def _members(key: str, players: list[str]) -> list[str]:
-    """Textbooks write {A, B}, AB or ∅."""
-    names = [term.name for term in parse_terms(key.strip("{}∅ "))]
-    run_together = len(names) == 1 and all(len(player) == 1 for player in players)
-    return list(names[0].replace(" ", "").replace("+", "")) if run_together else names
 
 
 def read_small_game(entries: Entries) -> StatedGame:
@@ -103,16 +73,18 @@ def game_statement(game: Game, entries: Entries) -> Statement:
     facts = game_facts(game)
     if isinstance(game, BackgroundGame):
         return Statement(facts, game.model, game.background, {"Explain": facts["Players"]})
-    if isinstance(worth := entries["worth"], str):
+    if isinstance(worth := entries["worth"], str) and not listed_worths(worth):
         facts["Worth"] = f"{worth}, where a player is 1 if present and 0 if absent"
     return Statement(facts, brief={}, listing=worths_grid(game))
 
 
 def _worth(text: str) -> dict[str, Any]:
-    if not re.search(r"(?<![=<>!])=(?!=)", text):
+    listed = listed_worths(text)
+    if listed is None:
         return {"worth": text}
-    pairs = typed_pairs(typed_lines(text), "A,B = 12")
-    return {"worth": once_each((re.sub(r"^v\((.*)\)$", r"\1", key), value) for key, value in pairs)}
+    return {
+        "worth": once_each((re.sub(r"^v\((.*)\)$", r"\1", key), worth) for key, worth in listed)
+    }
 
 
 def _written_worth(entries: Entries) -> str:
@@ -131,7 +103,7 @@ GAME_FIELDS = [
     ),
     FormField(
         "Worth",
-        "A line a coalition; or a formula, with each player 1 or 0.",
+        "Each coalition's worth; or a formula, with each player 1 or 0.",
         "A = 6\nB = 12\nC = 42\nA,B = 12\nA,C = 42\nB,C = 42\nA,B,C = 42",
         _worth,
         _written_worth,

@@ -1,0 +1,1 @@
+"""The one grammar of typed mathematics: answers, formulas, worths and step ids."""

@@ -1,0 +1,96 @@
+"""The worths of a game, as textbooks list them: as equations, or in a table either way up."""
+
+import re
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from iml_tutor.core.errors import TutorError, at
+from iml_tutor.core.grammar.names_parser import parsed_names
+from iml_tutor.core.grammar.unreadable import quoted
+from iml_tutor.core.ids import parse_coalition
+from iml_tutor.core.notation import Array
+from iml_tutor.data.markdown import is_markdown, markdown_rows
+from iml_tutor.marking.form_fields import typed_lines
+from iml_tutor.marking.typed import looks_like_number, read_number
+from iml_tutor.methods.shapley.games import StatedGame
+
+MOST_MISSING_LISTED = 4
+LONGEST_LINE_OF_WORTHS = 2000
+
+
+def stated_worths(players: list[str], listed: Iterable[tuple[str, Any]]) -> Array:
+    game = StatedGame(players, np.full(2 ** len(players), Fraction(0)))
+    keys: dict[int, str] = {}
+    for key, entry in listed:
+        with at(f'"{key}"'):
+            coalition = game.coalition(_members(key, players))
+            if coalition in keys:
+                raise TutorError(f'This is the same coalition as "{keys[coalition]}". Keep one.')
+            keys[coalition] = key
+            game.worths[coalition] = read_number(entry).value
+
+    if missing := [c for c in game.coalitions if c and c not in keys]:
+        names = ", ".join(f'"{",".join(game.names(c))}"' for c in missing[:MOST_MISSING_LISTED])
+        more = len(missing) - MOST_MISSING_LISTED
+        names += f" and {more} more" if more > 0 else ""
+        raise TutorError(f"No worth is given for {names}. Every coalition needs one, even if 0.")
+    return game.worths
+
+
+def _members(key: str, players: Sequence[str]) -> list[str]:
+    """Where each player is one character, AB is A and B."""
+    names = [key] if key in players else parse_coalition(key)
+    run_together = len(names) == 1 and all(len(player) == 1 for player in players)
+    return list(names[0].replace(" ", "").replace("+", "")) if run_together else names
+
+
+def listed_worths(text: str) -> list[tuple[str, str]] | None:
+    """Each coalition with its worth. None if the text is a formula."""
+    lines = typed_lines(text)
+    if max(map(len, lines), default=0) > LONGEST_LINE_OF_WORTHS:
+        raise TutorError(f"A line may have up to {LONGEST_LINE_OF_WORTHS} characters. Break it.")
+    if re.search(r"[=<>!]=|[<>≤≥≠]|\b(?:if|and|or)\b.*=|\([^()]*=", lines[0] if lines else ""):
+        return None  # it compares
+    _, *values = re.split("=" if "=" in text else r":(?=\s)", text)
+    if not values:
+        return _from_cells(lines)
+    if len(values) == 1 and not looks_like_number(values[0]):
+        return None  # v(S) = 2A + B
+    return [pair for line in lines for pair in _from_equations(line)]
+
+
+def _from_equations(line: str) -> list[tuple[str, str]]:
+    tree = parsed_names(f"∅ {line}" if line.startswith("=") else line, "worths")
+    if tree is None:
+        raise TutorError(f"{quoted(line)} cannot be read. Write it like A,B = 12; C = 3.")
+    return [
+        (key.strip(), worth.children[-1].strip())
+        for worth in tree.children
+        for key in worth.children[:-1]
+    ]
+
+
+def _from_cells(lines: list[str]) -> list[tuple[str, str]] | None:
+    rows = list(markdown_rows(lines) if is_markdown(lines) else map(_cells, lines))
+    calculates = re.search("[*×·]| [-−+/] |(?:min|max)\\(", " ".join(lines)) and not is_markdown(
+        lines
+    )
+    if len(rows) < 2 or calculates or not looks_like_number(rows[-1][-1]):
+        return None
+    if len(rows) == 2 and len(rows[1]) > 2:  # sideways, and each line may have a heading
+        keys, worths = rows[0], rows[1][not re.search(r"\d", rows[1][0]) :]
+        keys = keys[len(keys) > len(worths) and len(worths) < len(rows[1]) :]
+        if len(keys) != len(worths):
+            raise TutorError(f"There are {len(keys)} coalitions, and {len(worths)} worths.")
+        return list(zip(keys, worths, strict=True))
+    has_heading = not re.search(r"\d", rows[0][-1])
+    return [(" ".join(row[:-1]), row[-1]) for row in rows[has_heading:]]
+
+
+def _cells(line: str) -> list[str]:
+    if mark := next((mark for mark in "\t;|&" if mark in line), None):
+        return [cell.strip() for cell in line.strip("|").split(mark)]
+    return re.findall(r"(?:\([^()]*\)|\{[^{}]*\}|,\s*|\S)+", line)
