@@ -13,9 +13,9 @@ from iml_tutor.exercises.statement import brief_statement
 from iml_tutor.marking.typed import read_number
 from iml_tutor.render.blocks.text import Paragraph, faint
 from iml_tutor.render.cells import printable
+from iml_tutor.tui.answer_boxes import AnswersScreen
 from iml_tutor.tui.block_view import BlockView
 from iml_tutor.tui.threads import WorkerThreads
-from iml_tutor.tui.verify import AnswersScreen
 
 
 class FillScreen(AnswersScreen):

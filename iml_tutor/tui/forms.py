@@ -42,13 +42,14 @@ class FormScreen(Screen[bool]):
         yield Static(self.heading, id="top", markup=False)
         yield from self.fields()
         yield Horizontal(Button(self.button, "primary", compact=True), self._complaint, id="bottom")
-        yield KeyBar(
-            [
-                KeyHint("tab", "Next field"),
-                KeyHint("ctrl+n", self.button, "screen.submit"),
-                KeyHint("esc", "Back", "screen.dismiss"),
-            ]
-        )
+        yield KeyBar(self.key_hints())
+
+    def key_hints(self) -> list[KeyHint]:
+        return [
+            KeyHint("tab", "Next field"),
+            KeyHint("ctrl+n", self.button, "screen.submit"),
+            KeyHint("esc", "Back", "screen.dismiss"),
+        ]
 
     def fields(self) -> ComposeResult:
         raise NotImplementedError
@@ -61,11 +62,17 @@ class FormScreen(Screen[bool]):
         self.action_submit()
 
     @on(Input.Submitted)
-    def _move_on(self) -> None:
+    def _entered(self) -> None:
+        self.entered()
+
+    def entered(self) -> None:
         self.focus_next()
 
+    def say(self, message: str, *, is_fault: bool = False) -> None:
+        self._complaint.set_class(is_fault, "fault").update(Text(printable(message)))
+
     def complain(self, message: str) -> None:
-        self._complaint.update(Text(printable(f"✗ {message}")))
+        self.say(f"✗ {message}", is_fault=True)
 
     async def attempt(self, job: Callable[[], T]) -> T | None:
         """Runs a job off the UI thread. If it refuses the input, the fields stay as typed."""
@@ -74,5 +81,5 @@ class FormScreen(Screen[bool]):
         except TutorError as error:
             self.complain(str(error))
             return None
-        self._complaint.update("")
+        self.say("")
         return result

@@ -10,6 +10,7 @@ from textual import work
 
 from iml_tutor.core.errors import TutorError
 from iml_tutor.course.catalogue import LessonFile
+from iml_tutor.tui.entry_box import reading_of
 from iml_tutor.tui.lesson import LessonScreen
 from iml_tutor.tui.menus import MenuItem, MenuScreen
 from iml_tutor.tui.shared_state import SharedState
@@ -97,6 +98,7 @@ class HomeScreen(MenuScreen[None]):
             with suppress(TutorError):  # it is reported when that lesson is opened
                 await self.shared.threads.slow.run(partial(self._lesson, file))
         self.fill(self._entries())
+        await self.shared.threads.slow.run(partial(reading_of, "1/2"))
         for module in ("course.reader", "models.builtin"):
             await self.shared.threads.slow.run(partial(import_module, f"iml_tutor.{module}"))
 

@@ -1,16 +1,19 @@
 """A lesson, one frame at a time."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar
 
-from textual import events, work
+from textual import events, on, work
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
+from textual.widgets import Input
 
 from iml_tutor.core.errors import TutorError
 from iml_tutor.render.cells import Block
 from iml_tutor.tui.answer_line import AnswerLine
+from iml_tutor.tui.entry_box import ReadingLine, typed_by
 from iml_tutor.tui.menus import MenuItem, PagesScreen
 from iml_tutor.tui.shared_state import SharedState
 from iml_tutor.tui.status_lines import BACK, OPEN, QUIT, KeyHint
@@ -18,7 +21,10 @@ from iml_tutor.tui.view_screen import BlocksScreen, View, ViewScreen
 
 if TYPE_CHECKING:
     from iml_tutor.course.lesson import Lesson
-    from iml_tutor.course.reader import LessonReader, PageView
+    from iml_tutor.course.reader import Asking, LessonReader, PageView
+
+COMMANDS = frozenset(" nphgcjtq")
+"""The characters that are keys of the lesson or the app, until an answer is begun."""
 
 
 class LessonScreen(ViewScreen):
@@ -26,11 +32,10 @@ class LessonScreen(ViewScreen):
         Binding("space", "sideways(1)"),
         Binding("n", "turn(1)"),
         Binding("p", "turn(-1)"),
-        Binding("h", "hint"),
+        Binding("h,f1", "hint"),
         Binding("g", "glossary"),
         Binding("c", "code"),
         Binding("j", "jump"),
-        Binding("enter", "submit", priority=True),
     ]
     keys = (
         KeyHint("←", "Back", "screen.sideways(-1)"),
@@ -54,10 +59,12 @@ class LessonScreen(ViewScreen):
         super().__init__(shared.threads, title)
         self.shared, self._title, self._make, self._keeps_place = shared, title, make, keeps_place
         self.page_view: PageView | None = None
-        self.answer = AnswerLine()
+        self._reading = ReadingLine()
+        self._reading.display = False
+        self.answer = AnswerLine(shared.threads, self._reading.show)
 
     def middle(self) -> ComposeResult:
-        yield from (self.block_view, self.answer)
+        yield from (self.block_view, self.answer, self._reading)
 
     @cached_property
     def reader(self) -> "LessonReader":
@@ -69,54 +76,84 @@ class LessonScreen(ViewScreen):
     def on_mount(self) -> None:
         self._go(lambda: True)
 
-    def on_key(self, event: events.Key) -> None:
-        asking, typed = self.page_view and self.page_view.asking, event.character or ""
-        if not asking or (asking.options and (self.above or not typed.isdecimal())):
+    @property
+    def asking(self) -> "Asking | None":
+        return self.page_view.asking if self.page_view else None
+
+    async def on_key(self, event: events.Key) -> None:
+        """Every key of an answer is dealt with here, as bindings would act after later keys."""
+        asking, typed = self.asking, typed_by(event)
+        if asking is None:
             return
         if asking.options:
+            if self.above or not typed.isdecimal():
+                return
             self._submit(typed)
-        elif event.key == "backspace" and self.answer.text:
-            self.answer.write(self.answer.text[:-1])
-        elif event.key == "escape" and self.answer.text and not self.above:
-            self.answer.write("")
-        elif typed and self.answer.takes(typed):
-            self.answer.write(self.answer.text + typed)
-        else:
+        elif not self.answer.text:
+            if not typed or typed in COMMANDS:
+                return
+            await self.answer.box.edit(event)
+        elif event.key == "enter":
+            self.action_submit()
+        elif event.key == "tab":
+            self.action_hint()
+        elif event.key == "escape":
+            self.action_back()
+        elif not await self.answer.box.edit(event):
             return
-        event.stop()
-        event.prevent_default()
+        event.stop().prevent_default()
+        self.view_changed()
 
     def on_paste(self, event: events.Paste) -> None:
-        asking = self.page_view and self.page_view.asking
-        if asking and not asking.options:
-            self.answer.write(self.answer.text + " ".join(event.text.split()))
+        if self.asking and not self.asking.options:
+            self.answer.box.paste(event.text)
+            if not self.answer.text and self.answer.box.reading.is_fault:  # it was too long
+                self.say(self.answer.box.reading.words)
+            self.view_changed()
 
     def action_submit(self) -> None:
-        # Typed keys may still be on their way up from the view; this waits its turn behind them.
-        self.block_view.call_later(self.call_later, self._submit_or_open)
+        self._submit(self.answer.take())
 
-    def _submit_or_open(self) -> None:
-        if self.answer.text.strip():
-            self._submit(self.answer.text)
+    def action_back(self) -> None:
+        if self.answer.text and not self.above:
+            self.answer.take()
+            self.view_changed()
         else:
-            self.action_open()
+            super().action_back()
 
     @work(group="move")
     async def _submit(self, text: str) -> None:
+        is_typed = self.asking and not self.asking.options
         try:
             await self.patiently(lambda: self.reader.answer(text))
         except TutorError as error:
-            self.complain(error)
+            if is_typed:
+                self.answer.give_back(text, error)
+                self.view_changed()
+            else:
+                self.complain(error)
             return
         self.shared.pass_on_notices(self.app)
-        self.answer.write("")
         self._go(lambda: True)
 
-    def view_changed(self) -> None:
-        """While a number is open, its question is out of sight."""
-        self.answer.display = bool(
-            self.page_view and self.page_view.asking and (self.answer.text or not self.above)
+    def key_hints(self) -> Sequence[KeyHint]:
+        if not (self.asking and self.answer.text):
+            return super().key_hints()
+        return (
+            KeyHint("enter", "Check", "screen.submit"),
+            KeyHint("tab", "Hint" if self.asking.is_open else "Working", "screen.hint"),
+            KeyHint("←→", "Move"),
+            KeyHint("↑↓", "Scroll"),
+            BACK if self.above else BACK._replace(does="Clear"),
         )
+
+    @on(Input.Changed)
+    def view_changed(self) -> None:
+        """While a number is open, its question is out of sight, but not a begun answer."""
+        self.answer.ask(self.asking if self.answer.text or not self.above else None)
+        self._reading.display = bool(self.answer.text)
+        self._status.display = not self.answer.text
+        self._keys.show(self.key_hints())
 
     def action_hint(self) -> None:
         def hint() -> bool:
@@ -168,7 +205,8 @@ class LessonScreen(ViewScreen):
         try:
             page_view = await self.patiently(lambda: self.reader.page_view() if move() else None)
         except TutorError as error:
-            self.answer.ask(None)
+            self.page_view = self.page_view and replace(self.page_view, asking=None)
+            self.answer.take()
             self.show_error(error)
             return
         if page_view is None:
@@ -185,10 +223,10 @@ class LessonScreen(ViewScreen):
     def _show_page(self, page_view: "PageView") -> None:
         same_page = self.page_view is not None and self.page_view.page == page_view.page
         self.page_view, asking = page_view, page_view.asking
+        if not (same_page and asking):
+            self.answer.take()
         if not same_page:
-            self.answer.write("")
             self._note_bookmark(self.reader.lesson.pages[page_view.page].title)
-        self.answer.ask(asking)
         self.may_peek = not (asking and asking.is_open)  # the answer might stand inside a number
         self.present(self._view_of(page_view), grown=same_page)
         if same_page and asking and asking.has_reply:

@@ -79,9 +79,12 @@ class ViewScreen(Screen[bool]):
     ) -> None:
         self.view = view
         self._top.show(view.heading, view.corner)
-        self._keys.show(ViewScreen.keys if self.above else self.keys)
+        self._keys.show(self.key_hints())
         self.view_changed()
         self.block_view.show(view.blocks, view.step_id, place, grown=grown)
+
+    def key_hints(self) -> Sequence[KeyHint]:
+        return ViewScreen.keys if self.above else self.keys
 
     def view_changed(self) -> None:
         """For screens whose controls depend on what is shown."""
