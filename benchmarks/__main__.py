@@ -20,6 +20,7 @@ PARTS = {
     "class": "classroom:measure",
     "scaling": "scaling:measure",
     "marking": "marking:measure",
+    "copying": "marking:flags",
 }
 
 names = sys.argv[1:] or list(PARTS)

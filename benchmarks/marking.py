@@ -1,12 +1,14 @@
 """The marking rule against simulated students. `python -m benchmarks.marking --help` has more."""
 
 from argparse import ArgumentParser
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import product
 
+from benchmarks.students.classes import OWN_WORK, flagged_in_a_class
 from benchmarks.students.rates import KINDS, outcome, questions, rate
 from benchmarks.timing import Row, against, table
-from iml_tutor.exercises.topics import TOPICS
+from iml_tutor.exercises.topics import BASIC_TOPICS, LEVELS, TOPICS
 
 QUESTIONS = 2000
 
@@ -33,6 +35,21 @@ def measure(
         )
         for each in [each for each in outcomes if each.faults][:listed]:
             print(each)
+
+
+def flags() -> Iterator[Row]:
+    """Papers flagged, over all three levels."""
+    roles = ("whole", "one question", *OWN_WORK)
+    yield "Class", "Copied the whole paper", "Copied one question", "Honest", "One slip", "Misreads"
+    for title, size, sheets in [
+        ("30 students, five topics", 30, [BASIC_TOPICS]),
+        ("400 students, five topics", 400, [BASIC_TOPICS]),
+        ("30 students, each topic alone", 30, [[topic] for topic in TOPICS]),
+    ]:
+        classes = (flagged_in_a_class(size, *each) for each in product(sheets, LEVELS))
+        counts = sum(classes, Counter())
+        flagged = ((counts[role, True], counts[role, False]) for role in roles)
+        yield title, *(f"{yes} of {yes + no}" for yes, no in flagged)
 
 
 if __name__ == "__main__":

@@ -13,6 +13,7 @@ from benchmarks.students.handwriting import in_any_notation, in_decimals, rounde
 from benchmarks.students.working import HABITS, WEIGHTS, Working, asked_steps
 from iml_tutor.classroom.answer_key import Task, drawn_paper
 from iml_tutor.classroom.roster import Student
+from iml_tutor.core.errors import TutorError
 from iml_tutor.core.notation import Number
 from iml_tutor.core.steps import Step
 
@@ -77,6 +78,19 @@ def _shows(step: Step, value: Number) -> bool:
     """It is well beyond what honest rounding does to this step."""
     coarse = Working(Random(0), HABITS["two decimals everywhere"]).value(step)
     return abs(value - step.value) > 0.03 * max(1, abs(step.value)) + 2 * abs(coarse - step.value)
+
+
+def misreader(random: Random, question: Question) -> HandedIn:
+    """Takes one number of the question for another, and solves that problem rightly."""
+    text = json.dumps(question.task.entries)
+    while True:
+        found = random.choice(list(re.finditer(r"\d+", text)))
+        number = abs(int(found[0]) + random.choice([-10, -5, -2, -1, 1, 2, 5, 10]))
+        entries = json.loads(f"{text[: found.start()]}{number}{text[found.end() :]}")
+        misread = Task.model_validate(question.task.model_dump() | {"given": entries})
+        with suppress(TutorError):  # such as a row that is no longer in the grid
+            answers = Working(random, HABITS["exact"]).answers(misread)
+            return HandedIn(answers, f"{number} read for {found[0]}")
 
 
 def no_work(random: Random, question: Question) -> HandedIn:

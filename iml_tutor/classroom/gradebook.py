@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -9,6 +10,7 @@ from iml_tutor.classroom.answer_key import KEY_FILE, Paper, Task, read_key
 from iml_tutor.classroom.each_student import for_each_student
 from iml_tutor.classroom.grade_files import FIRST_COLUMNS, GradeFiles
 from iml_tutor.classroom.grading import GradedStep, graded
+from iml_tutor.classroom.matching import Question, answer_boxes, matches
 from iml_tutor.classroom.submissions import ABOUT, Submissions, Trouble
 from iml_tutor.classroom.worksheets import heading, task_statement
 from iml_tutor.core.notation import counted
@@ -36,6 +38,7 @@ TROUBLES = {
     "illegible": "An answer is no number: no point for that step",
     "altered": "The problem was changed: marked against your copy",
     "damaged": "Not valid TOML: the answers were read line by line",
+    "matching": "Wrong answers that are right on another student's sheet: no points are changed",
 }
 Answers = dict[str, Any] | str
 
@@ -45,6 +48,7 @@ class GradedPaper(NamedTuple):
     mistakes: set[tuple[str, str]]
     """Each one's name, and the lesson that mends it."""
     illegible: list[str]
+    questions: list[Question]
     feedback: str
 
 
@@ -64,6 +68,7 @@ def grade_class(
     answered = {paper.student.id: list(map(_has_answers, answers)) for paper, answers, _ in jobs}
     files.insist_on_no_loss(inputs, answered)
     outcomes = list(for_each_student(_graded_paper, jobs, "Grading"))
+    submissions.troubles += _matching(key.papers, outcomes)
 
     rows = [[*FIRST_COLUMNS, *(task.topic for task in key.papers[0].tasks), "notes"]]
     for paper, answers, outcome in zip(key.papers, returned, outcomes, strict=True):
@@ -94,6 +99,14 @@ def grade_class(
     return summary
 
 
+def _matching(papers: list[Paper], outcomes: list[GradedPaper]) -> Iterator[Trouble]:
+    for match in matches([outcome.questions for outcome in outcomes]):
+        paper, other = papers[match.student], papers[match.other].student
+        files = ", ".join(paper.tasks[number].file for number in match.questions)
+        detail = f"the answers in {files} fit the sheet of {other.title}"
+        yield Trouble("matching", paper.student.title, detail)
+
+
 def _has_answers(answers: Answers) -> bool:
     """A file that was read line by line also gives its code and its student."""
     return not isinstance(answers, str) and any(
@@ -116,10 +129,11 @@ def _lesson_titles() -> dict[str, str]:
 
 def _graded_paper(job: tuple[Paper, list[Answers], dict[str, str]]) -> GradedPaper:
     paper, returned, lessons = job
-    points, mistakes, illegible, sections = [], set(), [], []
+    points, mistakes, illegible, questions, sections = [], set(), [], [], []
     for task, answers in zip(paper.tasks, returned, strict=True):
         steps = graded(task, {} if isinstance(answers, str) else answers)
         points.append(sum(step.point for step in steps))
+        questions.append(answer_boxes(steps))
         illegible += [f"{step.step.id} in {task.file}" for step in steps if step.is_illegible]
         for step in steps:
             if step.mark and step.mark.diagnosis:
@@ -128,9 +142,8 @@ def _graded_paper(job: tuple[Paper, list[Answers], dict[str, str]]) -> GradedPap
         why = [Paragraph(Cell(WHY_NO_ANSWERS[answers], "bad"))] if isinstance(answers, str) else []
         sections.append(Box("part", heading(task), *why, *_feedback(task, steps, lessons)))
     title = f"Feedback for {paper.student.title}: {sum(points)} of {_most_points(paper)} points"
-    return GradedPaper(
-        points, mistakes, illegible, page(title, [Heading(title, top=True), *sections])
-    )
+    feedback = page(title, [Heading(title, top=True), *sections])
+    return GradedPaper(points, mistakes, illegible, questions, feedback)
 
 
 def _feedback(task: Task, steps: list[GradedStep], lessons: dict[str, str]) -> list[Block]:
