@@ -3,12 +3,12 @@
 import re
 from collections.abc import Callable
 from functools import partial
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from rich.highlighter import Highlighter
 from rich.text import Text
 from textual import events, work
-from textual.binding import Binding
+from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.widgets import Input, Static
 
@@ -63,6 +63,8 @@ class EntryBox(Input):
     the app. Fast keys would overtake each other, so this box does both at once.
     """
 
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "app.focus_next", priority=True)]
+
     def __init__(
         self,
         threads: WorkerThreads,
@@ -85,9 +87,8 @@ class EntryBox(Input):
         """False if the key is not one that types or edits."""
         if character := typed_by(key):
             self.replace(character, *self.selection)
-        elif key.key in _EDITS:
-            await self.run_action(_EDITS[key.key])
-        return bool(character) or key.key in _EDITS
+            return True
+        return key.key in _EDITS and await self.app.run_action(_EDITS[key.key], self)
 
     def paste(self, text: str) -> None:
         """Input would keep only the first line."""

@@ -10,7 +10,7 @@ from textual.widgets import Input
 from iml_tutor.core.errors import TutorError, at
 from iml_tutor.exercises.filling import ProblemFile
 from iml_tutor.exercises.statement import brief_statement
-from iml_tutor.marking.typed import read_number
+from iml_tutor.marking.typed import read_answer
 from iml_tutor.render.blocks.text import Paragraph, faint
 from iml_tutor.render.cells import printable
 from iml_tutor.tui.answer_boxes import AnswersScreen
@@ -59,7 +59,7 @@ class FillScreen(AnswersScreen):
             self.form.save()
             for step_id, text in self.answers.items():
                 with at(step_id):
-                    read_number(text.strip() or 0)
+                    read_answer(text.strip() or 0)
             return True
 
         if await self.attempt(finish):

@@ -160,7 +160,7 @@ class LabScreen(ViewScreen):
         self.keys = (
             TYPING if typing else AT_THE_RESULT if self.block_view.shows_choice else AT_THE_SETTINGS
         )
-        self._keys.show(ViewScreen.keys if self.above else self.keys)
+        self._keys.show(self.key_hints())
         self.block_view.refresh()
         self._describe(self.block_view.step)
 

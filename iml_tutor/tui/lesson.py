@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from iml_tutor.course.lesson import Lesson
     from iml_tutor.course.reader import Asking, LessonReader, PageView
 
+STEP_BACK = KeyHint("←", "Back", "screen.sideways(-1)")
 COMMANDS = frozenset(" nphgcjtq")
 """The characters that are keys of the lesson or the app, until an answer is begun."""
 
@@ -38,7 +39,7 @@ class LessonScreen(ViewScreen):
         Binding("j", "jump"),
     ]
     keys = (
-        KeyHint("←", "Back", "screen.sideways(-1)"),
+        STEP_BACK,
         KeyHint("→", "Next", "screen.sideways(1)"),
         OPEN,
         KeyHint("g", "Glossary", "screen.glossary"),
@@ -138,7 +139,9 @@ class LessonScreen(ViewScreen):
 
     def key_hints(self) -> Sequence[KeyHint]:
         if not (self.asking and self.answer.text):
-            return super().key_hints()
+            is_at_start = not (self.page_view and (self.page_view.page or self.page_view.frame))
+            idle = {OPEN: not self.block_view.spot, STEP_BACK: is_at_start}
+            return [key for key in super().key_hints() if not idle.get(key)]
         return (
             KeyHint("enter", "Check", "screen.submit"),
             KeyHint("tab", "Hint" if self.asking.is_open else "Working", "screen.hint"),

@@ -79,7 +79,6 @@ class ViewScreen(Screen[bool]):
     ) -> None:
         self.view = view
         self._top.show(view.heading, view.corner)
-        self._keys.show(self.key_hints())
         self.view_changed()
         self.block_view.show(view.blocks, view.step_id, place, grown=grown)
 
@@ -117,6 +116,7 @@ class ViewScreen(Screen[bool]):
             timer.stop()
 
     def _describe(self, step: "Step | None") -> None:
+        self._keys.show(self.key_hints())
         if step is None:
             self.say(self.view.note)
         elif len(named := f"{step.id}: {step.meaning}") <= self._status.size.width:

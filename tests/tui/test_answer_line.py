@@ -68,6 +68,27 @@ async def test_fast_edits_keep_their_order():
 
 
 @in_event_loop
+async def test_fast_keys_land_in_their_own_boxes_of_a_form():
+    async with learner_at(start="verify") as learner:
+        await learner.press("ctrl+n")
+        await burst(learner, f"13{LEFT}2\r4{BACKSPACE}5\t6")
+        assert list(filter(None, learner.app.screen.answers.values())) == ["123", "5", "6"]
+
+
+@in_event_loop
+async def test_the_key_bar_offers_only_what_can_be_done():
+    async with learner_at() as learner:
+        await at_a_question(learner)
+        assert "← Back" in bottom(learner)
+        assert "enter Open" in bottom(learner)
+        await learner.press("j", "home", "enter")
+        assert "← Back" not in bottom(learner)
+        await learner.press("j", *["down"] * 4, "enter")
+        assert "Press 1 to 3" in bottom(learner)
+        assert "enter Open" not in bottom(learner)
+
+
+@in_event_loop
 async def test_a_begun_answer_outlasts_all_but_escape(home):
     async with learner_at() as learner:
         screen = await at_a_question(learner)
