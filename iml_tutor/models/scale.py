@@ -1,4 +1,4 @@
-"""Whether a model's predictions are in its target's units."""
+"""Whether a model's predictions are in its target's terms: its units, or its classes."""
 
 from collections.abc import Callable
 
@@ -7,11 +7,13 @@ import numpy as np
 from iml_tutor.core.errors import TutorError
 from iml_tutor.core.notation import Array
 from iml_tutor.data.table import Table
+from iml_tutor.models.black_box import BlackBox
 from iml_tutor.models.model import Model
 
 FEWEST_ROWS, MOST_ROWS = 10, 500
 PLAIN_FACTOR = 2.5  # a number above 1 is at least e times its logarithm
 NEARLY_ALL = 0.9
+MOST_ROWS_FOR_CLASSES, PLAIN_STANDARD_ERRORS = 2000, 2.5
 UNDOING: dict[str, Callable[[Array], Array]] = {
     "log({})": np.exp,
     "log(1 + {})": np.expm1,
@@ -65,3 +67,17 @@ def _is_out_of_proportion(predicted: Array, actual: Array) -> bool:
     return bool(
         varies and np.corrcoef(predicted, actual)[0, 1] > NEARLY_ALL and larger > 10 * smaller
     )
+
+
+def runs_against_the_classes(model: BlackBox, table: Table) -> bool:
+    """Whether the later class's probability is plainly higher in the earlier class's rows."""
+    if table.target is None or len(table.classes) != 2:
+        return False
+    rows = np.flatnonzero(~np.isnan(table.target))
+    rows = rows[:: len(rows) // MOST_ROWS_FOR_CLASSES + 1]
+    if len(rows) < FEWEST_ROWS:
+        return False
+    predicted, actual = model.outputs(table.codes[rows])[:, 1], table.target[rows]
+    if not (np.ptp(predicted) and np.ptp(actual)):
+        return False
+    return bool(np.corrcoef(predicted, actual)[0, 1] * len(rows) ** 0.5 < -PLAIN_STANDARD_ERRORS)

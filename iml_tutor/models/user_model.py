@@ -12,9 +12,10 @@ import numpy as np
 
 from iml_tutor.core.errors import TutorError, at, choose
 from iml_tutor.core.notation import Array, plain
-from iml_tutor.core.shared_options import EXCLUDE, FEATURES, TASK
+from iml_tutor.core.shared_options import CLASS, EXCLUDE, FEATURES, TASK
 from iml_tutor.data.table import Table
 from iml_tutor.models.black_box import BlackBox
+from iml_tutor.models.scale import runs_against_the_classes
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -112,6 +113,11 @@ class UserModel:
         alike = next((words for words in _SAME_CLASSES if label.casefold() in words), ())
         if label.casefold() not in own and len(own) == 2 and (same := {*alike} & {*own}):
             return own.index(same.pop())
+        if all(each.isdecimal() for each in own) and not label[:1].isdecimal():
+            raise TutorError(
+                f"The model knows {', '.join(own)}, and the table has {label!r}. Put the numbers "
+                "in the table, as you did for fitting."
+            )
         return self.classes.index(choose(label, self.classes, "class"))
 
     def prepared(self, frame: "pd.DataFrame") -> Any:
@@ -170,7 +176,22 @@ class UserModel:
         if own is not None:
             own_rows = own[list(table.names)].iloc[positions]
             insist_on_own_predictions(self.ask, model, table.with_rows(positions), own_rows)
-        return _on_the_fast_path(model, table, positions) if self.knows_its_task else model
+        if self.knows_its_task:
+            return _on_the_fast_path(model, table, positions)
+        return _for_the_class_it_means(model, table)
+
+
+def _for_the_class_it_means(model: BlackBox, table: Table) -> BlackBox:
+    """A lone probability does not say whose it is. It is the later class's unless plainly not."""
+    if not runs_against_the_classes(model, table):
+        return model
+    earlier, later = table.classes
+    if model.explained != 0:
+        raise TutorError(
+            f"The model's probability is higher where {table.target_name} is {earlier} than where "
+            f"it is {later}. If it is the probability of {earlier}, add {CLASS(earlier)}."
+        )
+    return BlackBox(lambda rows: model.outputs(rows)[:, ::-1], 2, 0, model.remedy)
 
 
 def _on_the_fast_path(model: BlackBox, table: Table, positions: Array) -> BlackBox:

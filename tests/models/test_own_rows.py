@@ -341,3 +341,19 @@ def test_a_seed_of_none_is_the_default():
         iml_tutor.importance(TRIPS, "linear", target=PRICE, seed=s) for s in (None, 0)
     )
     assert unseeded.values.equals(seeded.values)
+
+
+def test_a_lone_probability_of_the_earlier_class_is_not_taken_for_the_later():
+    years = np.arange(60) % 20
+    frame = pd.DataFrame({"years": years, "status": np.where(years < 8, "bad", "good")})
+
+    def chance_of_bad(rows):
+        return 1 / (1 + np.exp(rows["years"] - 7.5))
+
+    with pytest.raises(TutorError, match="class_label='bad'"):
+        iml_tutor.importance(frame, chance_of_bad, target="status")
+    named = {"target": "status", "class_label": "bad"}
+    brier = ((chance_of_bad(frame) - (frame["status"] == "bad")) ** 2).mean()
+    assert iml_tutor.importance(frame, chance_of_bad, **named)["loss"].value == pytest.approx(brier)
+    explained = iml_tutor.shapley(frame, chance_of_bad, row=5, **named)
+    assert explained["prediction"].value == pytest.approx(chance_of_bad(frame)[5])
