@@ -12,6 +12,8 @@ from iml_tutor.core.steps import Step
 
 WEIGHTS = ("weight", "pair_weight", "kernel", "apart")
 """The kinds of step that are the same in everybody's question."""
+BY_MACHINE = ("say",)
+"""A least-squares fit's inner numbers, which a student never sees."""
 ROUNDINGS = (None, 2, 3, 4)
 SHARE_LEFT_UNEVALUATED = 0.15
 
@@ -48,7 +50,7 @@ class Working:
         """What the student goes on with."""
         if step.id not in self._values:
             value = self._slips.get(step.id, self._worked_out(step))
-            decimals = self._habit.decimals(self._random, step)
+            decimals = None if step.kind in BY_MACHINE else self._habit.decimals(self._random, step)
             short = value if decimals is None else rounded(value, decimals)
             self._written[step.id] = (value, None) if short == value else (short, decimals)
             is_unrounded = short == value or self._random.random() < self._habit.goes_on_unrounded

@@ -151,7 +151,7 @@ def _feedback(task: Task, steps: list[GradedStep], lessons: dict[str, str]) -> l
         return [
             Cell(each.step.id, "code"),
             shortened(each.mark.typed.text, 24) if each.mark else "",
-            VERDICTS[each.mark.verdict] if each.mark and not each.mark.if_rounded else "",
+            VERDICTS[each.mark.verdict] if each.mark else "",
             number(each.step, in_full=True),
             str(int(each.point)),
             faint(shortened(each.note, 120)),

@@ -1,6 +1,5 @@
 """Points for one returned problem: one a step, also for a step that carries an earlier error."""
 
-from collections import Counter
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple
@@ -8,9 +7,8 @@ from typing import Any, NamedTuple
 from iml_tutor.classroom.answer_key import Task
 from iml_tutor.core.errors import TutorError
 from iml_tutor.core.steps import Step
-from iml_tutor.marking.typed import read_number
-from iml_tutor.marking.verdicts import Mark, mark
-from iml_tutor.methods.registry import known_mistakes
+from iml_tutor.marking.marks import Mark
+from iml_tutor.marking.typed import read_answer
 
 BLANK = "left blank"
 
@@ -38,40 +36,23 @@ def graded(task: Task, answers: Mapping[str, Any]) -> list[GradedStep]:
         try:
             if len(typed[step_id]) > 1:
                 raise TutorError("It is answered twice.")
-            read_number(entry := typed[step_id][0])
+            read_answer(entry := typed[step_id][0])
             readable[step_id] = entry
         except TutorError as error:
             notes[step_id] = str(error)
-    marked = mark(calculation, readable, known_mistakes).marks if readable else []
+    marked = task.problem.marked(readable).marks if readable else []
     marks = {each.step.id: each for each in marked}
     return [
-        GradedStep(calculation[i], *_credit(marks[i], marks), marks[i])
+        GradedStep(calculation[i], marks[i].earns_a_point, _note(marks[i]), marks[i])
         if i in marks
         else GradedStep(calculation[i], False, notes[i])
         for i in task.asked
     ]
 
 
-def _credit(own: Mark, marks: Mapping[str, Mark]) -> tuple[bool, str]:
-    if own.verdict == "right":
-        return True, ""
-    if own.verdict == "wrong":
-        return bool(own.if_rounded), "right, but rounded too early" if own.if_rounded else ""
-    if _is_trivial(own, [marks[step_id] for step_id in own.follows_from]):
-        return False, "follows from earlier values that left nothing to work out"
-    return True, f"rightly worked from your {own.follows_from[0]}"
-
-
-def _is_trivial(own: Mark, sources: list[Mark]) -> bool:
-    """Zeros, or one number written everywhere, unless a known mistake gives just those."""
-    invented = Counter(source.typed.value for source in sources if not source.diagnosis)
-    zeros = sum(source.typed.value == 0 for source in sources)
-    is_copied = zeros > 0 and len(own.step.inputs) == 2 and own.step.kind != "phi"
-    return (
-        own.typed.value == 0
-        or is_copied
-        or zeros > 1
-        or 0 in invented
-        or own.typed.value in invented
-        or max([0, *invented.values()]) > 1
-    )
+def _note(mark: Mark) -> str:
+    if mark.withheld:
+        return f"no point: {mark.withheld}"
+    if mark.verdict == "carried":
+        return f"rightly worked from your {mark.follows_from[0]}"
+    return "rounded on the way" if mark.is_rounded_early else ""

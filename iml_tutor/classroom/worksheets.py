@@ -30,7 +30,7 @@ from iml_tutor.render.blocks.text import Box, Heading, Paragraph, faint, number
 from iml_tutor.render.cells import Block, Cell, CellOrText
 from iml_tutor.render.export.as_html import page
 
-HOW_TO_ANSWER = "Give each answer exactly, as 7/6, or to two decimals. Round only at the end."
+HOW_TO_ANSWER = "Give each answer exactly, as 7/6, or to two decimals. Keep two or more on the way."
 
 
 def write_worksheets(

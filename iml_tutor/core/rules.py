@@ -19,6 +19,9 @@ class Rule:
     pattern: str
     """The formula: `{0}` is the first input, `{sum}` and `{list}` are all, `{n}` their number."""
 
+    has_inner_results: bool = False
+    """Whether a learner writes down, and so rounds, numbers on the way that are no steps."""
+
     def __call__(self, values: Any) -> Any:
         return self.apply(values)
 

@@ -146,8 +146,10 @@ class Calculation(ABC):
     """The kinds of step in the order that a solution reaches them: none is made from a later."""
     bottom_up: Sequence[str] = ()
     """The kinds of step that are about a tree's node, and are made from the nodes below it."""
-    rounded_together: Sequence[str] = ()
-    """The kinds of step that a learner may well round both, on the way to one result."""
+    weight_kinds: Sequence[str] = ()
+    """The kinds of step that are weights: each goes into many later steps."""
+    unrounded_kinds: Sequence[str] = ()
+    """The kinds of step that nobody works by hand, and so nobody rounds."""
 
     @property
     @abstractmethod

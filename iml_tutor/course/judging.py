@@ -1,21 +1,22 @@
 """Whether an answer to a lesson's question is right, and if not, why."""
 
 import random
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from iml_tutor.core.errors import TutorError
 from iml_tutor.course.lesson import ChoiceQuestion, Guess, NumberQuestion
 from iml_tutor.course.results import LessonResults
 from iml_tutor.course.sandbox import StepValue
-from iml_tutor.marking.typed import read_number
-from iml_tutor.marking.verdicts import Mark, mark
+from iml_tutor.marking.conventions import mark
+from iml_tutor.marking.marks import Mark
+from iml_tutor.marking.typed import read_answer
 from iml_tutor.methods.registry import METHODS, known_mistakes
-
-MOST_TERMS_BY_HAND = 32
 
 
 class Verdict(NamedTuple):
     right: bool
+    """Or rightly carried on from an earlier slip."""
     reply: str
     why: str = ""
     """The lesson's own words for this answer, if it has any."""
@@ -43,26 +44,34 @@ def chosen(question: ChoiceQuestion | Guess, number: str) -> str:
     return texts[number]
 
 
-def judge(question: NumberQuestion | ChoiceQuestion, results: LessonResults, text: str) -> Verdict:
-    """Text that cannot be read, a blank included, is an error: neither right nor a wrong try."""
+def judge(
+    question: NumberQuestion | ChoiceQuestion,
+    results: LessonResults,
+    text: str,
+    earlier: Mapping[str, str] | None = None,
+) -> Verdict:
+    """Text that cannot be read, a blank included, is an error: neither right nor a wrong try.
+
+    `earlier` holds the learner's answers to other steps of the same calculation.
+    """
     if isinstance(question, ChoiceQuestion):
         reply = chosen(question, text)
         return Verdict(reply in question.right, reply, (question.right | question.wrong)[reply])
     if not text.strip():
         raise TutorError("Type a number first.")
 
-    typed, key, marked = read_number(text), results.number(question.answer), None
+    readings, key, marked = read_answer(text), results.number(question.answer), None
     if isinstance(key, StepValue):
-        mistakes = known_mistakes if key.calculation.method in METHODS else lambda statistic: []
-        marked = mark(key.calculation, {key.step.id: text}, mistakes).marks[0]
-        by_hand = len(key.step.inputs) <= MOST_TERMS_BY_HAND
-        right = marked.verdict == "right" or bool(marked.if_rounded)
-        right = right or (by_hand and typed.fits(key.step.on_calculator))
-    else:
-        right = typed.fits(key)
-    if right:
-        return Verdict(True, typed.text, question.why)
+        calculation, answers = key.calculation, {**(earlier or {}), key.step.id: text}
+        mistakes = known_mistakes if calculation.method in METHODS else lambda statistic: []
+        marks = mark(calculation, answers, mistakes, results.convention_of(calculation)).marks
+        marked = next(each for each in marks if each.step.id == key.step.id)
+    reply = readings[0].text
+    if marked.earns_a_point if marked else any(typed.fits(key) for typed in readings):
+        return Verdict(True, reply, question.why, marked)
     foreseen = (
-        why for wrong, why in question.wrong.items() if typed.points_to(results.number(wrong))
+        why
+        for wrong, why in question.wrong.items()
+        if any(typed.points_to(results.number(wrong)) for typed in readings)
     )
-    return Verdict(False, typed.text, next(foreseen, ""), marked)
+    return Verdict(False, reply, next(foreseen, ""), marked)

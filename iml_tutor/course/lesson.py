@@ -85,6 +85,8 @@ class Lesson:
     head: LessonHead
     pages: list[Page]
     recipes: Mapping[str, Recipe] = field(default_factory=dict)
+    is_practice: bool = False
+    """Then its questions are the steps of one problem, and its last page is for the score."""
 
     @property
     def questions(self) -> list[NumberQuestion | ChoiceQuestion]:

@@ -40,9 +40,8 @@ def practice_lesson(topic: str, level: int, seed: int, tempting: str | None = No
     steps = [drawn.problem.calculation[step_id] for step_id in drawn.asked]
     pages = []
     for index, step in enumerate(steps):
-        known = ", ".join(f'`{s.id}` = {{{{ problem["{s.id}"] }}}}' for s in steps[:index])
         items: list[str | Show] = [Show(view="problem", of="problem")]
-        items.append(f"So far: {known}" if known else drawn.story)
+        items += [] if index else [drawn.story]
         question = NumberQuestion(
             id=step.kind + str(index + 1),
             ask=f"What is `{step.id}`, {step.in_short}?",
@@ -51,10 +50,11 @@ def practice_lesson(topic: str, level: int, seed: int, tempting: str | None = No
             why=f'It is {{{{ problem["{step.id}"] }}}}. Open it to see every part.',
         )
         pages.append(Page(f"{topic_title(topic)}: step {index + 1}", items, question))
+    pages.append(Page("Your score"))
     head = LessonHead(
         id=f"practice.{topic}.{level}.{seed}" + (f".{tempting}" if tempting else ""),
         title="Practice",
         source=list(practice_topic(topic).source),
         problems={"problem": dict(drawn.problem.entries)},
     )
-    return Lesson(head, pages)
+    return Lesson(head, pages, is_practice=True)

@@ -7,7 +7,6 @@ from iml_tutor.core.steps import OnDemand, Step
 from iml_tutor.course.attempt import Attempt
 from iml_tutor.course.judging import Verdict, options
 from iml_tutor.course.lesson import ChoiceQuestion, Guess, NumberQuestion
-from iml_tutor.course.sandbox import StepValue
 from iml_tutor.render.blocks.equation import Equation
 from iml_tutor.render.blocks.prose import inline
 from iml_tutor.render.blocks.text import Paragraph, faint
@@ -29,12 +28,6 @@ class Masked(Block):
     def _masked(self, cell: Cell) -> Cell:
         is_it = cell.step and (cell.step.id, cell.step.value) == (self.step.id, self.step.value)
         return Cell("?".center(len(cell.text)), "lit") if is_it else cell
-
-
-def asked_step(attempt: Attempt) -> Step | None:
-    question = attempt.question
-    key = attempt.results.number(question.answer) if isinstance(question, NumberQuestion) else None
-    return key.step if isinstance(key, StepValue) else None
 
 
 def question_blocks(attempt: Attempt) -> list[Block]:
@@ -66,8 +59,7 @@ def _latest_word(attempt: Attempt) -> list[Block]:
     if isinstance(question, Guess):
         return [Paragraph(faint("  Noted. We will come back to it."))] if verdict else []
     if verdict and verdict.right:
-        why = _text(attempt, verdict.why)
-        return [Paragraph(Cell("✓ Right. ", "bold good"), *why, indent=2)]
+        return [Paragraph(*_praise(attempt, verdict), indent=2)]
     if verdict:
         lead = f"✗ Not {verdict.reply}. " if isinstance(question, NumberQuestion) else "✗ No. "
         why = _text(attempt, verdict.why) if verdict.why else [Cell(_likely_cause(verdict))]
@@ -81,9 +73,23 @@ def _latest_word(attempt: Attempt) -> list[Block]:
     return []
 
 
+def _praise(attempt: Attempt, verdict: Verdict) -> Line:
+    mark, why = verdict.mark, _text(attempt, verdict.why)
+    if mark and mark.verdict == "carried":
+        rest = f"That is rightly worked from your {mark.follows_from[0]}, so it earns its point."
+        return [Cell("→ Carried. ", "bold up"), Cell(rest)]
+    if mark and mark.convention:
+        why = [Cell(f"That is another convention: {mark.convention.what}. Here: "), *why]
+    if attempt.was_given_away:
+        why = [faint("It does not count, as the answer was shown.")]
+    return [Cell("✓ Right. ", "bold good"), *why]
+
+
 def _likely_cause(verdict: Verdict) -> str:
     """As `verify` would say it, but without the true value: the learner can try again."""
     mark = verdict.mark
+    if mark and mark.withheld:
+        return f"Mend your {mark.follows_from[0]} first: {mark.withheld}."
     if mark and mark.diagnosis:
         mistakes = mark.diagnosis.mistakes
         causes = ", or if ".join(mistake.what for mistake in mistakes[:2])
@@ -94,7 +100,7 @@ def _likely_cause(verdict: Verdict) -> str:
 
 
 def _worked(attempt: Attempt) -> list[Block]:
-    question, step, lead = attempt.question, asked_step(attempt), "The answer. "
+    question, step, lead = attempt.question, attempt.step, "The answer. "
     if isinstance(question, NumberQuestion) and step is None:
         key = attempt.results.number(question.answer)
         lead = f"The answer: {rounded(key, decimals_for([key]))}. "

@@ -8,7 +8,8 @@ from iml_tutor.core.errors import TutorError
 from iml_tutor.course.attempt import Attempt
 from iml_tutor.course.judging import options
 from iml_tutor.course.lesson import Guess, Lesson, NumberQuestion, Page
-from iml_tutor.course.question_blocks import Masked, asked_step, question_blocks
+from iml_tutor.course.practice_blocks import score, so_far
+from iml_tutor.course.question_blocks import Masked, question_blocks
 from iml_tutor.course.record import LearnerRecord
 from iml_tutor.course.results import LessonResults
 from iml_tutor.course.scenes import frames
@@ -54,7 +55,7 @@ class LessonReader:
         self.page, self.frame = titles.index(left_at) if left_at in titles else 0, 0
         self._frames_by_page: dict[int, list[Frames]] = {}
         self._attempts = {
-            number: Attempt(page.question, self.results, record, lesson.head.id)
+            number: Attempt(page.question, self.results, record, lesson)
             for number, page in enumerate(lesson.pages)
             if page.question
         }
@@ -83,7 +84,8 @@ class LessonReader:
 
     def answer(self, text: str) -> None:
         if attempt := self.attempt:
-            attempt.answer(text)
+            own = ((each.step, each.own_value) for each in self._earlier_steps())
+            attempt.answer(text, {step.id: value for step, value in own if step and value})
             if isinstance(attempt.question, Guess):  # later pages may recall it
                 self._frames_by_page = {self.page: self._page_frames()}
 
@@ -100,8 +102,10 @@ class LessonReader:
         for item in self._page_frames():
             blocks += item[min(self.frame, len(item) - 1)]
         coming = self._attempts.get(self.page)
-        if coming and coming.is_open and (step := asked_step(coming)):
+        if coming and coming.is_open and (step := coming.step):
             blocks = [Masked(block, step) for block in blocks]
+        if self.lesson.is_practice:
+            blocks += (so_far if coming else score)(self._earlier_steps())
         asking = None
         if attempt := self.attempt:
             blocks += question_blocks(attempt)
@@ -129,6 +133,10 @@ class LessonReader:
         for page in self.lesson.pages:
             with suppress(TutorError):
                 self._frames_of(page)
+
+    def _earlier_steps(self) -> list[Attempt]:
+        earlier = [attempt for page, attempt in self._attempts.items() if page < self.page]
+        return earlier if self.lesson.is_practice else []
 
     def _awaited_checks(self) -> list[str]:
         shows = [item for item in self.lesson.pages[self.page].items if isinstance(item, Show)]

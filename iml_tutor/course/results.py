@@ -49,6 +49,10 @@ class LessonResults:
                 self._problems.setdefault(name, read_problem(self._head.problems[name]))
         return self._problems[name]
 
+    def convention_of(self, calculation: Calculation) -> str | None:
+        stated = (p.convention for p in self._problems.values() if p.calculation is calculation)
+        return next(stated, None)
+
     def check(self, name: str) -> Check:
         if name not in self.checks:
             self.checks[name] = _checked(self.calculation(name))

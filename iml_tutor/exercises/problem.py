@@ -5,13 +5,14 @@ from typing import Any
 
 from iml_tutor.core.errors import TutorError, at, choose
 from iml_tutor.core.steps import Calculation
+from iml_tutor.marking.conventions import convention_named, mark
 from iml_tutor.marking.entries import Entries, as_table, as_text, with_keys
-from iml_tutor.marking.verdicts import Marking, mark
+from iml_tutor.marking.marks import Marking
 from iml_tutor.methods.contract import ProblemFormat
 from iml_tutor.methods.registry import PROBLEMS, known_mistakes, problem_format
 from iml_tutor.methods.shapley.options import BY
 
-FOR_ANY_METHOD = ["title", "answers", "student", "code"]
+FOR_ANY_METHOD = ["title", "answers", "student", "code", "convention"]
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,7 @@ class Problem:
     calculation: Calculation
     answers: Entries
     """Step ids and numbers, as typed."""
+    convention: str | None = None
 
     @property
     def format(self) -> ProblemFormat[Any]:
@@ -35,7 +37,7 @@ class Problem:
         return self.calculation
 
     def marked(self, answers: Entries) -> Marking:
-        return mark(self.calculation, answers, known_mistakes)
+        return mark(self.calculation, answers, known_mistakes, self.convention)
 
 
 def read_problem(entries: Entries) -> Problem:
@@ -52,4 +54,8 @@ def read_problem(entries: Entries) -> Problem:
     entries = with_keys(entries, ["method", *expected.needs], [*expected.may_have, *FOR_ANY_METHOD])
     with at("answers"):
         answers = as_table(entries.get("answers", {}), '{ "phi(A)" = 2 }')
-    return Problem(method, str(entries.get("title", "")), entries, expected.read(entries), answers)
+    calculation, convention = expected.read(entries), entries.get("convention")
+    if convention is not None:
+        with at("convention"):
+            convention = convention_named(as_text(convention, "tutor"), known_mistakes(calculation))
+    return Problem(method, str(entries.get("title", "")), entries, calculation, answers, convention)

@@ -1,6 +1,7 @@
 """What a problem states, laid out before its solution or its blanks."""
 
 from iml_tutor.exercises.problem import Problem
+from iml_tutor.marking.conventions import OWN_CONVENTION
 from iml_tutor.methods.contract import Statement
 from iml_tutor.models.formula import Formula
 from iml_tutor.models.model import Model
@@ -25,7 +26,10 @@ def _about_model(model: Model | None) -> dict[str, str]:
 
 def facts_of(problem: Problem) -> dict[str, str]:
     stated = _stated(problem)
-    return _about_model(stated.model) | stated.facts
+    facts = _about_model(stated.model) | stated.facts
+    if problem.convention not in (None, OWN_CONVENTION):
+        facts["Convention"] = f"answers are marked by {problem.convention}; this is the tutor's own"
+    return facts
 
 
 def full_statement(problem: Problem) -> list[Block]:

@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
 from itertools import combinations
 from random import Random
 from typing import NamedTuple
@@ -11,10 +13,12 @@ from iml_tutor.core.notation import Number
 from iml_tutor.core.steps import Calculation
 from iml_tutor.exercises.problem import Problem, read_problem
 from iml_tutor.exercises.topics import LEVELS
+from iml_tutor.marking.conventions import OWN_CONVENTION
 from iml_tutor.marking.mistake import Mistake
 from iml_tutor.methods.registry import PROBLEMS, known_mistakes, practice_topic
 
 MOST_DRAFTS, MOST_DRAFTS_TO_TEMPT = 2000, 200
+WITHIN_ROUNDING = 0.1  # rounding on the way moves no result further
 
 
 class Variant(NamedTuple):
@@ -39,6 +43,9 @@ def variant(name: str, level: int, seed: int | str, tempting: str | None = None)
         if not topic.suits_hand_arithmetic(calculation := problem.calculation):
             continue
         mistakes = [each for each in known_mistakes(calculation) if each.name not in draft.idle]
+        if any(each.convention for each in mistakes):  # the statement gives ours
+            stated = {**problem.entries, "convention": OWN_CONVENTION}
+            problem = replace(problem, entries=stated, convention=OWN_CONVENTION)
         drawn = Variant(problem, draft.story, asked, draft.results, mistakes)
         if _is_telling(drawn, topic.clear_gap):
             can_wait = tries < MOST_DRAFTS_TO_TEMPT and any(m.name == tempting for m in mistakes)
@@ -66,11 +73,19 @@ def _is_telling(drawn: Variant, clear_gap: float) -> bool:
         values = list(_values(mistake, drawn.results))
         if any(map(near, values, truths)):
             return False
+        is_close = all(map(partial(math.isclose, rel_tol=WITHIN_ROUNDING), values, truths))
+        if is_close and not _is_marked_wrong(drawn, values):
+            return False
         outcomes.append((mistake.name, values))
     return not any(
         name != other and all(map(near, values, others))
         for (name, values), (other, others) in combinations(outcomes, 2)
     )
+
+
+def _is_marked_wrong(drawn: Variant, values: Sequence[Number]) -> bool:
+    answers = dict(zip(drawn.results, map(str, values), strict=True))
+    return drawn.problem.marked(answers).first_wrong is not None
 
 
 def possible_mistakes(calculation: Calculation, asked: Sequence[str]) -> set[str]:

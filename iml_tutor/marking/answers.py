@@ -1,5 +1,6 @@
 """A learner's answers, and what a step comes to when it is worked from them."""
 
+import math
 import re
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
@@ -10,12 +11,16 @@ from iml_tutor.core.errors import TutorError, at
 from iml_tutor.core.ids import Term, parse_id
 from iml_tutor.core.notation import Number
 from iml_tutor.core.steps import Calculation, Step
-from iml_tutor.marking.typed import Typed, read_number
+from iml_tutor.marking.typed import Typed, read_answer
 
 
 class Answer(NamedTuple):
     step: Step
-    typed: Typed
+    readings: list[Typed]
+
+    @property
+    def likeliest(self) -> Typed:
+        return min(self.readings, key=lambda typed: math.fabs(typed.value - self.step.value))
 
 
 def read_answers(calculation: Calculation, entries: Mapping[str, Any]) -> list[Answer]:
@@ -27,7 +32,7 @@ def read_answers(calculation: Calculation, entries: Mapping[str, Any]) -> list[A
             if step.id in answers:
                 raise TutorError(f"{step.id} is answered twice. Keep one.")
             if not (isinstance(entry, str) and not entry.strip()):
-                answers[step.id] = Answer(step, read_number(entry))
+                answers[step.id] = Answer(step, read_answer(entry))
     if not answers:
         raise TutorError(
             "There are no answers to mark. Under [answers], add a line such as "

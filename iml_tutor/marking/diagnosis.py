@@ -1,14 +1,15 @@
 """Which known mistake, if any, leads to a wrong answer."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations
 
 from iml_tutor.core.notation import Number
 from iml_tutor.core.steps import Calculation, Step
 from iml_tutor.marking.answers import Answer, Reworking
-from iml_tutor.marking.mistake import Mistake, MistakesOf
+from iml_tutor.marking.mistake import Mistake
+from iml_tutor.marking.typed import Typed
 
 
 @dataclass(frozen=True)
@@ -19,27 +20,48 @@ class Diagnosis:
     """With several: a step, not yet answered, on which they part ways."""
 
 
+class PerCentForAShare(Mistake):
+    """The one slip that any method can have."""
+
+    def __init__(self, calculation: Calculation) -> None:
+        what, remedy = "you give a share in per cent", "Divide by 100, or write the % sign."
+        super().__init__("per-cent", what, remedy, lambda: calculation)
+
+    def step(self, step_id: str) -> Step | None:
+        step = super().step(step_id)
+        if step is None or not 0 < step.value < 1:
+            return None
+        return replace(step, value=100 * step.value, rule=None, inputs=())
+
+
 class Diagnostician:
     def __init__(
-        self, calculation: Calculation, answers: Sequence[Answer], mistakes: MistakesOf
+        self,
+        calculation: Calculation,
+        answers: Sequence[Answer],
+        mistakes: Callable[[], list[Mistake]],
     ) -> None:
-        self._mistakes_of = mistakes
+        self._known_mistakes = mistakes
         self.calculation = calculation
-        self.answers = answers
+        self.answers = [(answer.step, answer.likeliest) for answer in answers]
         self._evidence: dict[Mistake, dict[str, bool]] = {}
+        self._reworkings: dict[Mistake, Reworking] = {}
 
     @cached_property
     def mistakes(self) -> list[Mistake]:
-        return self._mistakes_of(self.calculation)
+        return [*self._known_mistakes(), PerCentForAShare(self.calculation)]
 
-    def diagnose(self, answer: Answer) -> Diagnosis | None:
-        fitting = [
-            mistake
-            for mistake in self.mistakes
-            if self._leads_to(mistake, answer) and not self._is_mere_chance(mistake, answer)
-        ]
-        if not fitting:
-            return None
+    def leading_to(self, step: Step, typed: Typed) -> list[Mistake]:
+        return [mistake for mistake in self.mistakes if self._leads_to(mistake, step, typed)]
+
+    def diagnose(self, step: Step, typed: Typed) -> tuple[Diagnosis | None, Diagnosis | None]:
+        """The likely causes; or else those that the other answers speak against."""
+        fitting = self.leading_to(step, typed)
+        if likely := [each for each in fitting if not self._is_mere_chance(each, step)]:
+            return self._best_supported(likely), None
+        return None, self._best_supported(fitting) if fitting else None
+
+    def _best_supported(self, fitting: Sequence[Mistake]) -> Diagnosis:
         best = max(map(self._support, fitting))
         rivals: dict[str, list[Mistake]] = {}
         for mistake in fitting:
@@ -48,47 +70,45 @@ class Diagnostician:
         telling = self._telling_step(list(rivals.values())) if len(rivals) > 1 else None
         return Diagnosis([variants[0] for variants in rivals.values()], telling)
 
-    def _leads_to(self, mistake: Mistake, answer: Answer) -> bool:
+    def _leads_to(self, mistake: Mistake, true: Step, typed: Typed) -> bool:
         """From the problem as given, or from the learner's own earlier values."""
-        step = mistake.step(answer.step.id)
+        step = mistake.step(true.id)
         if step is None:
             return False
-        if answer.typed.points_to(step.value):
+        if typed.points_to(step.value):
             return True
-        return self.calculation.hand_sized and answer.typed.points_to(self._from_own(step))
+        return self.calculation.hand_sized and typed.points_to(self._from_own(mistake, step))
 
-    def _from_own(self, step: Step) -> Number:
-        own = {each.step.id: each.typed.value for each in self.answers}
-        return Reworking(own, self.calculation.stages)(step)[0]
+    def _from_own(self, mistake: Mistake, step: Step) -> Number:
+        if mistake not in self._reworkings:
+            own = {each.id: typed.value for each, typed in self.answers}
+            self._reworkings[mistake] = Reworking(own, self.calculation.stages)
+        return self._reworkings[mistake](step)[0]
 
     def evidence(self, mistake: Mistake) -> dict[str, bool]:
         """For each answer that the mistake would change: whether the learner has that value."""
         if mistake not in self._evidence:
             self._evidence[mistake] = {
-                answer.step.id: self._leads_to(mistake, answer)
-                and not answer.typed.fits(answer.step.value)
-                for answer in self.answers
-                if (step := mistake.step(answer.step.id)) and not self._same(step, answer)
+                true.id: self._leads_to(mistake, true, typed) and not typed.fits(true.value)
+                for true, typed in self.answers
+                if (step := mistake.step(true.id))
+                and step.value != true.value
+                and not (typed.fits(step.value) and typed.fits(true.value))
             }
         return self._evidence[mistake]
-
-    @staticmethod
-    def _same(step: Step, answer: Answer) -> bool:
-        fits = answer.typed.fits
-        return step.value == answer.step.value or (fits(step.value) and fits(answer.step.value))
 
     def _support(self, mistake: Mistake) -> int:
         return sum(1 if seen else -1 for seen in self.evidence(mistake).values())
 
-    def _is_mere_chance(self, mistake: Mistake, answer: Answer) -> bool:
+    def _is_mere_chance(self, mistake: Mistake, step: Step) -> bool:
         """Where most like answers show no sign of a mistake, one that does is a coincidence."""
-        kind = f"{answer.step.kind}("
-        alike = [seen for i, seen in self.evidence(mistake).items() if i.startswith(kind)]
+        evidence = self.evidence(mistake).items()
+        alike = [seen for step_id, seen in evidence if step_id.partition("(")[0] == step.kind]
         return alike.count(False) > (0 if mistake.long_shot else max(alike.count(True), 1))
 
     def _telling_step(self, rivals: Sequence[Sequence[Mistake]]) -> str | None:
         """The step that tells the most pairs of rivals apart."""
-        answered = {answer.step.id for answer in self.answers}
+        answered = {step.id for step, _ in self.answers}
 
         def pairs_parted(step_id: str) -> int:
             values = [

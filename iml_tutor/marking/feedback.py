@@ -1,9 +1,10 @@
 """A marked hand calculation: the verdicts, the first wrong step, and its cause."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from iml_tutor.core.notation import written, written_in_full
-from iml_tutor.marking.verdicts import Mark, Marking
+from iml_tutor.marking.marks import Mark, Marking
 from iml_tutor.render.blocks.listing import Head, Listing
 from iml_tutor.render.blocks.opened import opened
 from iml_tutor.render.blocks.text import Heading, Paragraph, faint, number
@@ -28,10 +29,11 @@ def marked(marking: Marking) -> list[Block]:
         all_right = (
             "Your answer is right." if len(marks) == 1 else f"All {len(marks)} answers are right."
         )
-        return [listing, Paragraph(Cell(f"✓ {all_right}", "bold good"))]
+        return [listing, Paragraph(Cell(f"✓ {all_right}", "bold good")), *_convention(marks)]
 
     blocks: list[Block] = [
         listing,
+        *_convention(marks),
         Heading(f"The first wrong step is {first.step.id}"),
         *cause(first),
         Heading("Its working"),
@@ -54,15 +56,25 @@ def marked(marking: Marking) -> list[Block]:
     return blocks
 
 
+def _convention(marks: Sequence[Mark]) -> list[Block]:
+    other = next((mark.convention for mark in marks if mark.convention), None)
+    if other is None:
+        return []
+    text = f"This is marked under another convention, in which {other.what}. "
+    return [Paragraph(text, faint(f"[{other.convention}]"))]
+
+
 def _names(mark: Mark) -> tuple[str, ...]:
     return tuple(mistake.name for mistake in mark.diagnosis.mistakes) if mark.diagnosis else ()
 
 
 def _row(mark: Mark) -> list[CellOrText]:
     note = " or ".join(_names(mark))
-    if sources := mark.follows_from:
-        how = "from" if mark.verdict == "carried" else "rounded at"
-        note = f"{how} {sources[0]}{' …' if len(sources) > 1 else ''}"
+    if mark.verdict == "carried":
+        note = f"from {mark.follows_from[0]}{' …' if len(mark.follows_from) > 1 else ''}"
+    elif mark.verdict == "right":
+        note = mark.convention.convention if mark.convention else ""
+        note = note or "rounded on the way" * mark.is_rounded_early
     elif mark.expected is not None and not note:
         note = f"your values give {written_in_full(mark.expected, mark.step.decimals)}"
     return [
@@ -78,18 +90,15 @@ def cause(mark: Mark) -> list[Block]:
     """Why the learner has that number, if a known mistake gives it. Nothing is guessed."""
     yours, diagnosis = mark.typed.text, mark.diagnosis
     true = written(mark.step.value, mark.step.decimals)
-    if mark.if_rounded:
-        return [
-            Paragraph(
-                f"You get {yours} instead of {true} if you round steps such as "
-                f"{mark.if_rounded[0]} on the way. Keep more digits, or enter those steps too."
-            )
-        ]
     if diagnosis is None:
         text = f"No known mistake leads to {yours}."
+        if mark.unlikely:
+            text = (
+                f"You would get {yours} if {mark.unlikely.mistakes[0].what}. Your other answers "
+                "show no sign of that, so it may be chance."
+            )
         if mark.is_close:
-            text += " It is close, so check the last digits. "
-            text += "If you rounded on the way, enter those steps too."
+            text += " It is close, so check the last digits, and keep at least two decimals."
         elif mark.step.inputs:
             text += " Enter the steps that it is made from, to narrow it down."
         return [Paragraph(text)]
@@ -124,6 +133,8 @@ def marking_object(marking: Marking) -> dict[str, Any]:
         entry: dict[str, Any] = {"id": mark.step.id, "verdict": mark.verdict, "mistake": likeliest}
         if others and mark.diagnosis:
             entry |= {"could_also_be": others, "telling_step": mark.diagnosis.telling_step}
+        if mark.convention:
+            entry["convention"] = mark.convention.convention
         return entry
 
     first = marking.first_wrong

@@ -18,6 +18,8 @@ class Mistake:
     make: Callable[[], Calculation]
     long_shot: bool = False
     """One of so many variants that it could fit by chance. It must fit all like answers."""
+    convention: str = ""
+    """Its name as a textbook's way. Then it is a mistake only where a problem states another."""
 
     @cached_property
     def _calculation(self) -> Calculation:

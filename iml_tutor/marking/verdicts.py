@@ -1,115 +1,87 @@
-"""Marking a hand calculation: each answer is right, wrong, or carried from an earlier wrong one."""
+"""The one rule of marking: each answer is right, carried from an earlier wrong one, or wrong."""
 
 import math
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from functools import partial
-from itertools import product
-from typing import Any, Literal
 
-from iml_tutor.core.notation import Number, rounded
+from iml_tutor.core.notation import Number
 from iml_tutor.core.steps import Calculation, Step
-from iml_tutor.marking.answers import Answer, Reworking, read_answers
-from iml_tutor.marking.diagnosis import Diagnosis, Diagnostician
-from iml_tutor.marking.mistake import MistakesOf
+from iml_tutor.marking.answers import Answer, Reworking
+from iml_tutor.marking.diagnosis import Diagnostician
+from iml_tutor.marking.marks import Mark, Marking
+from iml_tutor.marking.mistake import Mistake
+from iml_tutor.marking.points import with_points
+from iml_tutor.marking.rounding import Roundings, Span, around
 from iml_tutor.marking.typed import Typed
 
-NEAR_MISS = 0.05
-DECIMALS_KEPT_BY_HAND = (2, 3, 4)
+BEST_FIRST = ("right", "carried", "wrong")
 
 
-@dataclass(frozen=True)
-class Mark:
-    step: Step
-    typed: Typed
-    verdict: Literal["right", "wrong", "carried"]
-    follows_from: tuple[str, ...] = ()
-    """The learner's own rounded or wrong values that lead to this one."""
-    expected: Number | None = None
-    """For a wrong answer: what the learner's own earlier values give, if that is something else."""
-    diagnosis: Diagnosis | None = None
-    if_rounded: tuple[str, ...] = ()
-    """For a wrong answer: steps, not typed, whose rounding would lead to it."""
+class Marker:
+    """Goes through the answers in the order of a solution, and remembers the learner's values."""
 
-    @property
-    def is_close(self) -> bool:
-        slack = self.typed.slack if self.typed.decimals else 0
-        return math.isclose(self.typed.value, self.step.value, rel_tol=NEAR_MISS, abs_tol=slack)
+    def __init__(
+        self, calculation: Calculation, answers: Sequence[Answer], diagnostician: Diagnostician
+    ) -> None:
+        self._calculation, self._answers, self._diagnostician = calculation, answers, diagnostician
+        self._marks: dict[str, Mark] = {}
+        self._right: dict[str, list[Span]] = {}
+        self._carried: dict[str, list[Span]] = {}
+        self._wrong: dict[str, list[Span]] = {}
+        self._faulty: dict[str, Number] = {}
+        self._slips: dict[str, list[Mistake]] = {}
 
+    def marking(self) -> Marking:
+        for answer in self._answers:
+            readings = dict.fromkeys([answer.likeliest, *answer.readings])
+            marks = (self._mark(answer.step, typed) for typed in readings)
+            self._remember(min(marks, key=lambda mark: BEST_FIRST.index(mark.verdict)), answer)
+        return Marking(with_points(list(self._marks.values()), self._calculation.weight_kinds))
 
-@dataclass(frozen=True)
-class Marking:
-    marks: list[Mark]
-
-    @property
-    def first_wrong(self) -> Mark | None:
-        return next((mark for mark in self.marks if mark.verdict == "wrong"), None)
-
-
-def mark(calculation: Calculation, entries: Mapping[str, Any], mistakes: MistakesOf) -> Marking:
-    answers = read_answers(calculation, entries)
-    diagnostician = Diagnostician(calculation, answers, mistakes)
-    # Only values that differ from the true ones can change what follows.
-    roundings: dict[str, Number] = {}
-    faulty: dict[str, Number] = {}
-    marks = []
-    for answer in answers:
-        result = _mark(answer, roundings, faulty, diagnostician)
-        if answer.typed.value != answer.step.value:
-            (roundings if result.verdict == "right" else faulty)[answer.step.id] = (
-                answer.typed.value
-            )
-        marks.append(result)
-    return Marking(marks)
-
-
-def _mark(
-    answer: Answer,
-    roundings: Mapping[str, Number],
-    faulty: Mapping[str, Number],
-    diagnostician: Diagnostician,
-) -> Mark:
-    step, typed = answer
-    reworking = partial(Reworking, stages=diagnostician.calculation.stages)
-    if typed.fits(step.value):
-        return Mark(step, typed, "right")
-
-    # Learners go on from their rounded values, or from the calculator's unrounded ones.
-    expected, _ = own = reworking({**roundings, **faulty})(step)
-    for value, used in [own, reworking(faulty)(step), reworking(roundings)(step)]:
-        if used and typed.fits(value):
-            causes = tuple(step_id for step_id in faulty if step_id in used)
-            if causes:
+    def _mark(self, step: Step, typed: Typed) -> Mark:
+        if typed.fits(step.value):
+            return Mark(step, typed, "right")
+        calculation, stages = self._calculation, self._calculation.stages
+        expected, used = Reworking(self._faulty, stages)(step)
+        causes = tuple(step_id for step_id in self._faulty if step_id in used)
+        if causes and typed.fits(expected):
+            return Mark(step, typed, "carried", causes)
+        if Roundings(Reworking({}, stages), {}, self._right, calculation).lead_to(step, typed):
+            return Mark(step, typed, "right", is_rounded_early=True)
+        for own_step in self._as_the_learner_has_it(step, causes) if causes else ():
+            besides = self._right | self._carried
+            own = Roundings(Reworking(self._faulty, stages), self._wrong, besides, calculation)
+            if own.lead_to(own_step, typed):
                 return Mark(step, typed, "carried", causes)
-            return Mark(
-                step, typed, "right", tuple(step_id for step_id in roundings if step_id in used)
-            )
+        diagnosis, unlikely = self._diagnostician.diagnose(step, typed)
+        shown = expected if causes and math.isfinite(expected) else None
+        return Mark(step, typed, "wrong", causes, shown, diagnosis, unlikely)
 
-    from_faulty = expected if own[1] & faulty.keys() else None
-    wrong = Mark(step, typed, "wrong", (), from_faulty, diagnostician.diagnose(answer))
-    if wrong.is_close and not wrong.diagnosis:
-        return replace(wrong, if_rounded=_untyped_roundings(answer, diagnostician.calculation))
-    return wrong
+    def _as_the_learner_has_it(self, step: Step, causes: Sequence[str]) -> Iterator[Step]:
+        """A mistake that has cost its point may also be in the steps that were not written down."""
+        yield step
+        for mistake in dict.fromkeys(each for cause in causes for each in self._slips[cause]):
+            if mistaken := mistake.step(step.id):
+                yield mistaken
 
-
-def _untyped_roundings(answer: Answer, calculation: Calculation) -> tuple[str, ...]:
-    """Steps that lead to this answer if they are rounded, as 0.17 for 1/6 might."""
-    ingredients = list(_ingredients(answer.step))
-    kinds = [{kind} for kind in sorted({each.kind for each in ingredients})]
-    kinds.append({*calculation.rounded_together})
-    for chosen, decimals in product(kinds, DECIMALS_KEPT_BY_HAND):
-        values = {
-            p.id: Fraction(rounded(p.value, decimals)) for p in ingredients if p.kind in chosen
-        }
-        changed = {p.id: values[p.id] for p in ingredients if values.get(p.id, p.value) != p.value}
-        if changed and answer.typed.fits(Reworking(changed, calculation.stages)(answer.step)[0]):
-            return tuple(changed)
-    return ()
-
-
-def _ingredients(step: Step, depth: int = 3) -> Iterator[Step]:
-    """The steps that a learner might have rounded on the way."""
-    for each in step.inputs[:32] if depth else ():
-        yield each
-        yield from _ingredients(each, depth - 1)
+    def _remember(self, mark: Mark, answer: Answer) -> None:
+        step, typed = mark.step, mark.typed
+        self._marks[step.id] = mark
+        if mark.verdict == "right":
+            self._right[step.id] = [around(typed.value), around(step.value)]
+            return
+        self._faulty[step.id] = typed.value
+        # A learner may write 0.17 and go on with the 1/6 that is in the calculator.
+        readings = answer.readings if mark.verdict == "wrong" else [typed]
+        unrounded = [around(each.value, each.slack * each.is_precise) for each in readings]
+        if mark.verdict == "carried":
+            self._carried[step.id] = unrounded
+            self._slips[step.id] = [each for i in mark.follows_from for each in self._slips[i]]
+            return
+        self._slips[step.id] = slips = self._diagnostician.leading_to(step, typed)
+        mistaken = (mistake.step(step.id) for mistake in slips)
+        unrounded += [around(each.value) for each in mistaken if each and typed.fits(each.value)]
+        self._wrong[step.id] = unrounded
+        # A wrong weight such as 1/3 may stand for the other weights too.
+        if step.kind in self._calculation.weight_kinds and isinstance(step.value, Fraction):
+            self._carried.setdefault(step.kind, []).extend(unrounded)

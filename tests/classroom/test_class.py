@@ -158,13 +158,14 @@ TAXI = Task(
         ([5, 8, "6.5"], [0, 1, 1]),
         ([5, 8, 7], [0, 1, 0]),
         (["4 bikes", "8,0", "12/2"], [1, 1, 1]),
-        ([0, 8, 4], [0, 1, 0]),
+        ([0, 8, 4], [0, 1, 1]),
+        ([9, 13, 11], [0, 0, 0]),
         ([0, 0, 0], [0, 0, 0]),
         ([1, 1, 1], [0, 0, 0]),
         (["four", "", 6], [0, 0, 1]),
     ],
 )
-def test_a_carried_error_earns_its_point_unless_it_is_trivial(answers, points):
+def test_a_carried_error_earns_its_point_unless_it_shows_no_work(answers, points):
     assert [
         each.point for each in graded(TAXI, dict(zip(TAXI.asked, answers, strict=True)))
     ] == points

@@ -5,8 +5,7 @@ import pytest
 from iml_tutor.course.practice import next_need
 from iml_tutor.exercises.topics import BASIC_TOPICS, LEVELS, TOPICS
 from iml_tutor.exercises.variants import possible_mistakes, variant
-from iml_tutor.marking.verdicts import mark
-from iml_tutor.methods.registry import known_mistakes, library_check
+from iml_tutor.methods.registry import library_check
 
 
 @pytest.mark.parametrize("level", LEVELS)
@@ -19,9 +18,7 @@ def test_each_known_mistake_is_marked_wrong_and_named(topic, level):
         for mistake in drawn.mistakes:
             steps = [mistake.step(step_id) for step_id in drawn.results]
             if all(step and step.value == step.value for step in steps):
-                first = mark(
-                    calculation, {s.id: str(s.value) for s in steps}, known_mistakes
-                ).first_wrong
+                first = drawn.problem.marked({s.id: str(s.value) for s in steps}).first_wrong
                 assert [each.name for each in first.diagnosis.mistakes] == [mistake.name]
 
 

@@ -4,8 +4,8 @@ import pytest
 
 from iml_tutor.core.toml_files import parse_entries, read_entries
 from iml_tutor.exercises.problem import read_problem
+from iml_tutor.marking.conventions import mark
 from iml_tutor.marking.feedback import marked, marking_object
-from iml_tutor.marking.verdicts import mark
 from iml_tutor.methods.registry import known_mistakes
 from tests.support import text_of
 
@@ -47,6 +47,7 @@ def test_the_example_with_a_mistake_is_marked_as_its_comment_says(order):
 # Each wrong value was worked out apart from the code under test. In shapley.toml the worths are
 # v() 32.5, a 49, b 33.5, c 38.5, ab 50, ac 58, bc 42.5 and abc 68.
 PROVOKED = [
+    ("not-forced", "pdp", {"pd(a=3)": "32.5"}),  # the rows' own predictions: 12, 28, 22 and 68
     ("equal-weights", "shapley", phis("19.5", "4", "10.5")),
     ("factorial-slip", "shapley", phis("37")),  # weights 1, 1/3, 1/3 on 16.5; 16.5 + 19.5; 25.5
     ("factorial-slip", "taxi", {"weight(1)": "1/2"}),
@@ -106,7 +107,10 @@ def test_the_right_answer_to_the_same_steps_is_left_alone(mistake, name, answers
 def test_every_known_mistake_is_provoked_above():
     names = ["shapley", "tree", "pdp", "importance"]
     known = {
-        mistake.name for name in names for mistake in known_mistakes(problem(name).calculation)
+        mistake.name
+        for name in names
+        for mistake in known_mistakes(problem(name).calculation)
+        if not mistake.convention
     }
     assert known == {mistake for mistake, _, _ in PROVOKED}
 
@@ -159,7 +163,7 @@ def test_a_mistake_on_top_of_a_slip_is_named():
 
 def test_an_answer_that_follows_from_rounded_steps_is_right():
     weights = {"weight(0)": "0.33", "weight(1)": "0.17", "weight(2)": "0.33"}
-    assert verdicts("shapley", phis("19.98"))["phi(a)"] == "wrong"
+    assert verdicts("shapley", phis("19.98"))["phi(a)"] == "right"
     assert verdicts("shapley", weights | phis("19.98"))["phi(a)"] == "right"
     assert verdicts("shapley", weights | phis("20"))["phi(a)"] == "right"
 
@@ -182,9 +186,55 @@ def test_a_walk_is_marked_from_the_leaves_up():
     assert result["v()"]["verdict"] == "carried"
 
 
-def test_a_weight_that_was_rounded_but_not_typed_is_named_as_the_cause():
+@pytest.mark.parametrize(
+    ("phi", "verdict"),
+    [("10.2", "right"), ("10.02", "right"), ("10.1", "wrong"), ("9.6", "wrong"), ("12", "wrong")],
+)
+def test_only_what_a_rounded_weight_gives_is_right(phi, verdict):
+    """60 × 1/6, × 0.17 and × 0.167; but not what lies between, nor × 0.16 or × 0.2."""
     entries = {"method": "game", "players": ["A", "B", "C"], "worth": "60 * A * B * (1 - C)"}
-    calculation = read_problem(entries).calculation
-    (rounded,) = mark(calculation, {"phi(A)": "10.2"}, known_mistakes).marks  # 0.17 × 60
-    assert "weight(1)" in rounded.if_rounded
-    assert not mark(calculation, {"phi(A)": "10.3"}, known_mistakes).first_wrong.if_rounded
+    assert read_problem(entries).marked({"phi(A)": phi}).marks[0].verdict == verdict
+
+
+@pytest.mark.parametrize(
+    "weights", [(1 / 4, 1 / 4, 1 / 4), (1 / 3, 0.2, 1 / 3), (0.2, 0.2, 0.2), (1, 1 / 3, 1 / 3)]
+)
+def test_a_wrong_weight_costs_one_point_wherever_it_is_used(weights):
+    first, inner, last = weights
+    phi = first * 16.5 + inner * (16.5 + 19.5) + last * 25.5
+    answers = {"weight(1)": f"{inner:.2f}", "phi(a)": f"{phi:.2f}"}
+    assert [m.earns_a_point for m in problem("shapley").marked(answers).marks] == [False, True]
+
+
+@pytest.mark.parametrize(("worth", "verdict"), [(4800, "right"), ("4.8", "right"), (48, "wrong")])
+def test_the_key_settles_a_doubtful_comma(worth, verdict):
+    game = read_problem({"method": "game", "players": ["A"], "worth": {"A": worth}})
+    assert game.marked({"phi(A)": "4,800"}).marks[0].verdict == verdict
+
+
+def test_a_mistake_that_fits_is_not_denied():
+    text = text_of(marked(problem("taxi").marked(phis("2", "5", "36", players="ABC"))))
+    assert "No known mistake" not in text
+    assert "may be chance" in text
+
+
+@pytest.mark.parametrize("mean_error", ["-1", "1"])  # the errors are 2, −3, 1 and −4
+def test_a_mean_of_signed_errors_is_named(mean_error):
+    result, _ = marks("importance", {"loss": mean_error}, loss="mae")
+    assert result["loss"]["mistake"] == "signed-errors"
+
+
+def test_per_cent_for_a_share_is_named():
+    assert marks("taxi", {"weight(0)": "33.3"})[0]["weight(0)"]["mistake"] == "per-cent"
+
+
+@pytest.mark.parametrize(
+    ("name", "status"),
+    [("ale-centring", 0), ("guess", 1), ("minus", 0), ("notation", 0), ("rounded-weights", 0)],
+)
+def test_the_cases_get_what_their_first_lines_say(name, status):
+    stated = read_problem(
+        read_entries(Path(__file__).parents[1] / "cases/problems" / f"{name}.toml")
+    )
+    marking = stated.marked(stated.answers)
+    assert {mark.verdict for mark in marking.marks} == {["right", "wrong"][status]}

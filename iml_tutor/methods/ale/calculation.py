@@ -65,9 +65,8 @@ class Ale(Calculation):
         places = edges.searchsorted(self.table.codes[:, column], self.side_of_an_edge)
         self.intervals = places.clip(1, len(edges) - 1)
         self.members = [np.flatnonzero(self.intervals == k) for k in range(len(edges))]
-        for k in range(1, len(edges)):
-            if not len(self.members[k]):
-                raise TutorError(f"No row has {self._span(k)}. Use fewer, wider intervals.")
+        if not len(self.table):
+            raise TutorError("No row lies between these edges. Widen the outer ones.")
 
     @cached_property
     def effects(self) -> Array:
@@ -79,8 +78,9 @@ class Ale(Calculation):
 
     @cached_property
     def local_effects(self) -> list[Number]:
-        """For each interval, the mean effect of its own rows."""
-        return [self.local_rule(self.effects[rows]) for rows in self.members[1:]]
+        """For each interval, the mean effect of its own rows. One without rows adds 0."""
+        effects, zero = self.effects, 0 * self.effects[0]
+        return [self.local_rule(effects[rows]) if len(rows) else zero for rows in self.members[1:]]
 
     @cached_property
     def values(self) -> Array:
@@ -135,6 +135,11 @@ class Ale(Calculation):
         meaning = f"the local effect of {self._span(k)}: the mean over its {count}"
         effects = OnDemand(len(rows), lambda index: self.effect(int(rows[index])))
         name, value = step_id("local", self._at(k)), self.local_effects[k - 1]
+        if not len(rows):
+            meaning = (
+                f"the local effect of {self._span(k)}: 0, as no {self.table.row_noun} is there"
+            )
+            return Step(name, meaning, value, self.decimals, signed=True)
         return Step(name, meaning, value, self.decimals, self.local_rule, effects, signed=True)
 
     def accumulated(self, edge: int) -> Step:
@@ -179,6 +184,8 @@ class Ale(Calculation):
             rows = self.gap_rows
         else:
             rows = self.table if k is None else self.table.with_rows(self.members[k])
+        if not len(rows):
+            raise TutorError(f"No row has {self._span(k or 0)}, so there is no mean.")
         inputs = unchanged_predictions(self.model, rows)
         name = "base" if k is None else step_id("group_mean", self._at(k))
         meaning = f"the mean prediction over the {rows.size}" + (

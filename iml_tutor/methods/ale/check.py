@@ -17,14 +17,15 @@ def check(ale: Ale) -> Check:
     """An interval's local effect is the rise of its own rows' partial dependence across it."""
     cells, edges = ale.table.codes[:, ale.column].astype(float), range(len(ale.edges))
     intervals = pd.cut(cells, ale.edges.astype(float), labels=False, include_lowest=True)
-    parts = (ale.table.with_rows(np.flatnonzero(intervals == k)) for k in edges[:-1])
-    checks = [
-        check_dependence(PartialDependence(ale.model, rows, [ale.column], [ale.edges[k : k + 2]]))
-        for k, rows in enumerate(parts)
-    ]
-    rises = np.array([check.theirs[1] - check.theirs[0] for check in checks])
+    counts = np.bincount(intervals, minlength=len(edges) - 1)
+    checks, rises = [], np.zeros(len(counts))
+    for k in np.flatnonzero(counts):
+        rows = ale.table.with_rows(np.flatnonzero(intervals == k))
+        across = PartialDependence(ale.model, rows, [ale.column], [ale.edges[k : k + 2]])
+        checks.append(check_dependence(across))
+        rises[k] = checks[-1].theirs[1] - checks[-1].theirs[0]
     heights = np.append(0, rises.cumsum())
-    centre = np.average(heights[1:] - rises / 2, weights=np.bincount(intervals))
+    centre = np.average(heights[1:] - rises / 2, weights=counts)
     ours = [*map(ale.local, edges[1:]), *map(ale.accumulated, edges[1:])]
     return replace(
         checks[0],

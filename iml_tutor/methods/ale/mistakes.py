@@ -13,6 +13,7 @@ from iml_tutor.marking.mistake import Mistake
 from iml_tutor.methods.ale.calculation import Ale
 
 _last = Rule(lambda values: values[-1], "")
+_upper_edge = Rule(lambda edges: edges[1], "{1}")
 _zero = Rule(lambda values: 0 * values[0], "")
 
 
@@ -63,12 +64,12 @@ def mistakes(ale: Ale) -> Iterator[Mistake]:
         partial(changed, centre_rule=_zero),
     )
 
-    # The last two are right by other books' conventions.
     yield Mistake(
         "other-centre",
         f"you take each {row}'s height at its interval's upper edge, as some books do",
         "Here it is the mean of the accumulated effects at the interval's two edges.",
-        partial(changed, height_rule=_last),
+        partial(changed, height_rule=_upper_edge),
+        convention="upper-edges",
     )
     if np.isin(ale.table.codes[:, ale.column], ale.edges[1:-1]).any():
         yield Mistake(
@@ -76,4 +77,5 @@ def mistakes(ale: Ale) -> Iterator[Mistake]:
             f"you put a {row} on an edge into the upper interval, as some books do",
             "Here it belongs to the interval that ends at that edge.",
             partial(worked_as, EdgeRowsAbove),
+            convention="edge-row-above",
         )

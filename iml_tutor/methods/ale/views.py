@@ -8,7 +8,7 @@ from iml_tutor.methods.contract import Views
 from iml_tutor.methods.pandas_values import Index, Series, series
 from iml_tutor.render.blocks.equation import Equation
 from iml_tutor.render.blocks.listing import Head, Listing
-from iml_tutor.render.blocks.opened import term_by_term
+from iml_tutor.render.blocks.opened import opened, term_by_term
 from iml_tutor.render.blocks.text import Advice, Heading, faint, number
 from iml_tutor.render.cells import Block, Cell, CellOrText, Frames
 from iml_tutor.render.charts.chart import Chart, Curve
@@ -23,11 +23,17 @@ def ale_chart(ale: Ale) -> Chart:
     """Beside the PDP and the mean by group, each less the mean prediction."""
     xs = ale.edges.astype(float)
     edges = range(len(ale.edges))
+    filled = np.unique(ale.intervals)
     base = float(ale.real_mean(None).value)
     series = [
         (xs, list(map(ale.ale, edges)), 0.0, Cell("●", "ink")),
         (xs, [ale.dependence.pd((edge,)) for edge in edges], base, Cell("○", "up")),
-        ((xs[1:] + xs[:-1]) / 2, list(map(ale.real_mean, edges[1:])), base, Cell("+", "down")),
+        (
+            (xs[filled] + xs[filled - 1]) / 2,
+            list(map(ale.real_mean, filled)),
+            base,
+            Cell("+", "down"),
+        ),
     ]
     title = "● ALE  ○ PDP  + mean by group"
     if len(ale.gap_rows):  # they have no local effect
@@ -68,7 +74,7 @@ def edges_listing(ale: Ale) -> Listing:
 def working(ale: Ale, detail: Detail) -> list[Block]:
     blocks: list[Block] = []
     for step in map(ale.local, range(1, len(ale.edges)) if detail == "all" else ()):
-        blocks += term_by_term(step)
+        blocks += term_by_term(step) if step.inputs else opened(step)
     blocks += [Heading("Move each row across its interval, average, add up"), edges_listing(ale)]
     if detail != "none":
         blocks += [Equation(ale.centre, symbols=False, tight=True), Equation(ale.ale(1))]

@@ -22,7 +22,7 @@ mean_size = Rule(lambda values: mean(np.abs(values)), "mean size({list})")
 class AllRows(Calculation):
     method = "all-rows"
     stages = (*Shapley.stages, "mean_abs_phi")
-    bottom_up, rounded_together = Shapley.bottom_up, Shapley.rounded_together
+    bottom_up, weight_kinds = Shapley.bottom_up, Shapley.weight_kinds
     importance_rule = mean_size
 
     def __init__(

@@ -143,14 +143,14 @@ class HStatistic(Calculation):
         )
 
     def numerator(self, term: Columns) -> Step:
-        meaning = f"the interaction of {self.spoken(term)}: the squared residuals, added up"
+        meaning = f"the sum of squared residuals of {self.spoken(term)}: their interaction"
         inputs = OnDemand(len(self.table), lambda row: self.residual(row, term))
         name, value = self._id("numerator", term), self.numerator_rule(self.residual_values(term))
         return Step(name, meaning, value, self.decimals, self.numerator_rule, inputs)
 
     def denominator(self, term: Columns) -> Step:
         name, joint = self._id("denominator", term), self.sides(term)[0]
-        meaning = f"the joint effect of {self.spoken(term)}: its squares, added up"
+        meaning = f"the sum of squared joint effects of {self.spoken(term)}"
         inputs = OnDemand(len(self.table), lambda row: self.centred(row, joint))
         value = self.denominator_rule(self.centred_values(joint))
         return Step(name, meaning, value, self.decimals, self.denominator_rule, inputs)

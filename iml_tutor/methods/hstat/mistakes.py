@@ -49,7 +49,10 @@ def mistakes(result: HStatistic) -> Iterator[Mistake]:
         "root-taken",
         "you take the root, which is H",
         "This step is H², the quotient itself.",
-        partial(result.copy_with, h2_rule=Rule(lambda pair: math.sqrt(abs(share(pair))), "")),
+        partial(
+            result.copy_with, h2_rule=Rule(lambda pair: math.sqrt(abs(share(pair))), "√({0} / {1})")
+        ),
+        convention="h-for-h2",
     )
     if result.hand_sized:  # these two need partial dependences of their own
         yield Mistake(

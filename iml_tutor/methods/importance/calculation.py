@@ -41,6 +41,7 @@ class Importance(Calculation):
     loss_rule = mean
     increase_rule = difference
     importance_rule = mean
+    spread_rule = spread
 
     def __init__(
         self,
@@ -241,7 +242,8 @@ class Importance(Calculation):
         name, increases = step_id("spread", group.name), self.importance(group).inputs
         how = "the standard deviation of the increases (divided by n)"
         decimals = max(self.decimals["loss"], 2)
-        return made(name, f"how much the shuffles differ: {how}", spread, increases, decimals)
+        meaning = f"how much the shuffles differ: {how}"
+        return made(name, meaning, self.spread_rule, increases, decimals)
 
     @property
     def names(self) -> Sequence[str]:

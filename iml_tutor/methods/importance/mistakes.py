@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from iml_tutor.core.notation import written
-from iml_tutor.core.rules import Rule, mean, reversed_difference, same, total
+from iml_tutor.core.rules import Rule, difference, mean, reversed_difference, same, spread, total
 from iml_tutor.data.table import Table
 from iml_tutor.marking.mistake import Mistake
 from iml_tutor.methods.importance.calculation import Importance
@@ -23,9 +22,7 @@ def mistakes(importance: Importance) -> Iterator[Mistake]:
             other.losses = importance.losses
         return other.copy_with(**rules)
 
-    loss = importance.mean_error()
-    before = written(loss.value, loss.decimals)
-    subtract = f"Importance is the loss after the shuffle minus the loss before it, {before}."
+    subtract = "Importance is the loss after the shuffle minus the loss before it."
     for name, what, rule in [
         ("baseline-kept", "you stop at the loss after the shuffle", same),
         ("sign-reversed", "you subtract the wrong way round", reversed_difference),
@@ -46,6 +43,14 @@ def mistakes(importance: Importance) -> Iterator[Mistake]:
         partial(changed, importance_rule=total),
     )
 
+    for signed in (difference, reversed_difference) if importance.loss.name == "mae" else ():
+        yield Mistake(
+            "signed-errors",
+            "you let the errors keep their signs, so that they cancel",
+            "An absolute error is never negative: drop each minus before averaging.",
+            partial(changed, replace(importance.loss, rule=signed)),
+        )
+
     asked = f"This problem asks for {importance.loss.name}, the {importance.loss.title}."
     for other in (other for other in LOSSES if other is not importance.loss):
         what = f"you measure the loss as {other.name} ({other.title})"
@@ -60,6 +65,17 @@ def mistakes(importance: Importance) -> Iterator[Mistake]:
         "Errors are measured against the true values in the target column, before and after.",
         lambda: changed(table=replace(importance.table, target=importance.predictions[None])),
     )
+    yield Mistake(
+        "spread-over-n-1",
+        "you divide the squares by n − 1, as for a sample",
+        "Here, as in scikit-learn, they are divided by n.",
+        partial(changed, spread_rule=Rule(_sample_spread, "sample sd({list})")),
+        convention="divided-by-n-1",
+    )
+
+
+def _sample_spread(increases: list[float]) -> float:
+    return float(spread(increases)) * math.sqrt(len(increases) / (len(increases) - 1))
 
 
 def _ratio(losses: list[float]) -> float:

@@ -44,7 +44,9 @@ def draft(random: Random, level: int) -> Draft:
         2: ["loss", "loss(temp,1)", "loss(late,1)"],
         3: ["loss"],
     }[level]
-    return Draft(entries, column_key(names), working, [f"importance({name})" for name in features])
+    results = [f"importance({name})" for name in features]
+    # With signed errors no shuffle changes this model's loss; that slip shows in the first step.
+    return Draft(entries, column_key(names), working, results, ["signed-errors", "spread-over-n-1"])
 
 
 def suits_hand_arithmetic(importance: Importance) -> bool:
@@ -58,6 +60,7 @@ _MISTAKES = (
     "sign-reversed",
     "ratio",
     "sum-not-mean",
+    "signed-errors",
     "other-loss",
     "against-predictions",
 )

@@ -29,7 +29,7 @@ def pair_weight(size: int, players: int) -> Fraction:
 class Interactions(Calculation):
     method = "interactions"
     stages = (*Shapley.stages, "pair_weight", "synergy", "weighted_synergy", "interaction", "main")
-    bottom_up, rounded_together = Shapley.bottom_up, Shapley.rounded_together
+    bottom_up, weight_kinds = Shapley.bottom_up, (*Shapley.weight_kinds, "pair_weight")
     synergy_rule = Rule(lambda v: v[0] - v[1] - v[2] + v[3], "{0} − {1} − {2} + {3}")
 
     def __init__(self, shapley: Shapley) -> None:

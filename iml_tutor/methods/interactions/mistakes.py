@@ -60,6 +60,7 @@ def _with_weights(result: Interactions) -> Iterator[Mistake]:
         "you give the pair's whole mean synergy, as Grabisch and Roubens do",
         "That is another convention. Here, as in shap, each partner gets half.",
         lambda: result.copy_with(weights=[2 * weight for weight in result.weights]),
+        convention="whole-synergy",
     )
     yield Mistake(
         "pair-alone",

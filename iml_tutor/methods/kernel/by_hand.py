@@ -20,7 +20,11 @@ from iml_tutor.core.rules import Rule, difference, mean, product, total
 from iml_tutor.core.steps import Detail, Step, made
 from iml_tutor.methods.kernel.calculation import KernelShap
 
-coefficient = Rule(lambda v: v[0] / v[1] + (v[2] - v[3]) / v[4], "{0} / {1} + ({2} − {3}) / {4}")
+coefficient = Rule(
+    lambda v: v[0] / v[1] + (v[2] - v[3]) / v[4],
+    "{0} / {1} + ({2} − {3}) / {4}",
+    has_inner_results=True,
+)
 
 
 class KernelByHand(KernelShap):

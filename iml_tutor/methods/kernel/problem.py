@@ -9,6 +9,7 @@ from iml_tutor.methods.kernel.calculation import KernelShap
 from iml_tutor.methods.shapley.problem import GAME_FIELDS, game_statement, read_small_game
 
 REGRESSION = {
+    "Kernel": "(n − 1) / (C(n, s) × s × (n − s)), for s of the n players",
     "Gain": "worth − v(); the coefficients, phi, must add up to everyone's gain",
     "Moment": "kernel weight × gain, summed over a player's coalitions but everyone",
     "Fit": "phi(X) − phi(Y) = (moment(X) − moment(Y)) / apart",

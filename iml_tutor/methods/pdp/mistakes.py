@@ -6,7 +6,7 @@ from functools import partial
 
 from iml_tutor.core.errors import TutorError
 from iml_tutor.core.rules import mean
-from iml_tutor.core.steps import Step
+from iml_tutor.core.steps import OnDemand, Step
 from iml_tutor.data.table import Table
 from iml_tutor.marking.mistake import Mistake
 from iml_tutor.methods.pdp.calculation import PartialDependence, Point
@@ -25,6 +25,15 @@ class Filtered(PartialDependence):
         return super().pd(point).inputs[row]
 
 
+class NotForced(PartialDependence):
+    def pd(self, point: Point) -> Step:
+        step, own = super().pd(point), self.model.predict_batch(self.background.codes)
+        inputs = OnDemand(
+            len(own), lambda row: replace(step.inputs[row], value=own[row], rule=None)
+        )
+        return replace(step, value=mean(own), inputs=inputs)
+
+
 def mistakes(dependence: PartialDependence) -> Iterator[Mistake]:
     table = dependence.background
     names = " and ".join(feature.name for feature in dependence.features)
@@ -35,6 +44,9 @@ def mistakes(dependence: PartialDependence) -> Iterator[Mistake]:
 
     what = f"you average only the rows that already have the forced value of {names}"
     yield Mistake("filtered-rows", what, remedy, lambda: over(table, Filtered))
+
+    what = f"you leave each row's own {names} in place, and force nothing"
+    yield Mistake("not-forced", what, remedy, lambda: over(table, NotForced))
 
     others = [c for c in range(len(table.columns)) if c not in dependence.columns]
     if not any(table.columns[column].categories for column in others):

@@ -34,6 +34,10 @@ _HINTS = {
 }
 TOPICS = {
     "pdp": Topic(
-        "partial-dependence", ("filtered-rows", "average-row", "single-row"), draft, _HINTS, ["pdp"]
+        "partial-dependence",
+        ("filtered-rows", "not-forced", "average-row", "single-row"),
+        draft,
+        _HINTS,
+        ["pdp"],
     )
 }

@@ -30,8 +30,14 @@ class SampledShapley(ShapleyByOrderings):
     stages = (*Shapley.stages, "square", "squares", "spread", "se")
     has_recurring_steps = True
     is_estimate = True
-    spread_rule = Rule(lambda pair: math.sqrt(pair[0] / (pair[1] - 1)), "√({0} / ({1} − 1))")
-    error_rule = Rule(lambda pair: pair[0] / math.sqrt(pair[1]), "{0} / √{1}")
+    spread_rule = Rule(
+        lambda pair: math.sqrt(pair[0] / (pair[1] - 1)),
+        "√({0} / ({1} − 1))",
+        has_inner_results=True,
+    )
+    error_rule = Rule(
+        lambda pair: pair[0] / math.sqrt(pair[1]), "{0} / √{1}", has_inner_results=True
+    )
 
     @property
     def samples(self) -> Step:

@@ -60,11 +60,13 @@ def _with_the_mean(estimate: SampledShapley) -> Iterator[Mistake]:
 
 def _with_the_error(estimate: SampledShapley) -> Iterator[Mistake]:
     count = len(estimate.orderings)
+    over_n = Rule(lambda pair: math.sqrt(quotient(pair)), "√({0} / {1})", has_inner_results=True)
     yield Mistake(
         "spread-over-n",
         f"you divide the sum of squares by {count}, as for a whole population",
         f"Some books do. Here the orderings count as a sample, so it is divided by {count} − 1.",
-        lambda: estimate.copy_with(spread_rule=Rule(lambda pair: math.sqrt(quotient(pair)), "")),
+        lambda: estimate.copy_with(spread_rule=over_n),
+        convention="divided-by-n",
     )
     remedy = f"The standard error is the spread divided by √{count}."
     what = f"you divide the spread by {count}, without the root"

@@ -46,7 +46,7 @@ class Shapley(Calculation):
         *("players", "before", "after", "weight", "delta", "weighted", "phi", "total"),
     )
     bottom_up = ("walk",)
-    rounded_together = ("weight", "v")
+    weight_kinds = ("weight",)
     weight_rule = Rule(lambda counts: shapley_weight(*map(int, counts)), "{0}! × {1}! / {2}!")
     contribution_rule = difference
 

@@ -67,8 +67,7 @@ def mistakes(shapley: Shapley) -> Iterator[Mistake]:
     yield Mistake(
         "zero-baseline",
         "you take the empty coalition to be worth 0",
-        f"Here v() is {written(game.worths[0], game.decimals)}, and each player's first "
-        "contribution starts from there.",
+        "Here v() is not 0, and each player's first contribution starts from there.",
         lambda: _with_worths(game, [Fraction(0), *game.worths[1:]]),
     )
     if isinstance(game, BackgroundGame):
@@ -91,14 +90,11 @@ def _with_worths(game: Game, worths: Sequence[object]) -> Shapley:
 
 def _with_weights(shapley: Shapley) -> Iterator[Mistake]:
     game, count = shapley.game, len(shapley.players)
-    weights = ", ".join(str(weight.value) for weight in shapley.weights[:5]) + (
-        " …" if count > 5 else ""
-    )
     equal = Fraction(1, 2 ** (count - 1))
     yield Mistake(
         "equal-weights",
         f"you give every coalition the same weight, {equal} (the rule named after Banzhaf)",
-        f"Shapley's weights depend on the coalition's size. From size 0 up they are {weights}.",
+        "Shapley's weights depend on the coalition's size s: s! × (n − s − 1)! / n!.",
         lambda: OtherWeights(game, lambda *counts: equal),
     )
     slips: dict[str, tuple[int, int, int]] = {  # what is added to before, after and players
@@ -110,13 +106,13 @@ def _with_weights(shapley: Shapley) -> Iterator[Mistake]:
         yield Mistake(
             "factorial-slip",
             f"you weigh a coalition of s of the n = {count} players by {formula}",
-            f"It should be s! × (n − s − 1)! / n!, where s leaves out the joiner: {weights}.",
+            "It should be s! × (n − s − 1)! / n!, where s leaves out the joiner.",
             partial(OtherWeights, game, partial(_slipped_weight, slip)),
         )
     yield Mistake(
         "empty-coalition-dropped",
         "you leave out the empty coalition",
-        f"Arriving first counts too: what a player adds to nobody has the weight 1/{count}.",
+        "Arriving first counts too: what a player adds to nobody has a weight like any other.",
         lambda: OtherWeights(
             game, lambda *counts: _slipped_weight((0, 0, 0), *counts) * bool(counts[0])
         ),

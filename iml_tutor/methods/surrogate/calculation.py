@@ -23,7 +23,11 @@ from iml_tutor.models.model import Model
 from iml_tutor.models.prediction_steps import HAND_SIZED_ROWS, data_row, own_prediction
 
 length = Rule(lambda gaps: root(sum_of_squares(gaps)), "length({list})")
-bell = Rule(lambda x: np.exp(-(np.asarray(x[0] / x[1], float) ** 2) / 2), "exp(−({0} / {1})² / 2)")
+bell = Rule(
+    lambda x: np.exp(-(np.asarray(x[0] / x[1], float) ** 2) / 2),
+    "exp(−({0} / {1})² / 2)",
+    has_inner_results=True,
+)
 line = Rule(lambda x: x[0] + np.dot(x[1::2], x[2::2]), "intercept plus slopes × offsets({list})")
 
 
@@ -50,6 +54,7 @@ def offsets(samples: Table, row: Array, scales: Array) -> Array:
 
 class LocalSurrogate(Calculation):
     method = "surrogate"
+    weight_kinds, unrounded_kinds = ("closeness",), ("say",)
     stages = (
         *("prediction", "offset", "width", "distance", "closeness"),
         *("say", "part", "intercept", "slope", "fitted", *FIDELITY_STAGES),
@@ -144,7 +149,7 @@ class LocalSurrogate(Calculation):
     def offset(self, sample: int, column: int) -> Step:
         name = step_id("offset", str(sample + 1), tail=[self.names[column]])
         meaning = (
-            f"how far sample {sample + 1} is from the explained row in {self.names[column]}: "
+            f"the {self.names[column]} of sample {sample + 1} minus the explained row's: "
             f"in steps of {self.unit(column)}"
         )
         return Step(

@@ -1,15 +1,16 @@
 """The known mistakes with a local surrogate."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from iml_tutor.core.least_squares import pseudo_inverse
 from iml_tutor.core.notation import plain
-from iml_tutor.core.rules import Rule, sum_of_sizes, sum_of_squares
+from iml_tutor.core.rules import sum_of_sizes, sum_of_squares
 from iml_tutor.marking.mistake import Mistake
-from iml_tutor.methods.surrogate.calculation import LocalSurrogate
+from iml_tutor.methods.surrogate.calculation import LocalSurrogate, bell
 
 
 def mistakes(surrogate: LocalSurrogate) -> Iterator[Mistake]:
@@ -56,9 +57,11 @@ def mistakes(surrogate: LocalSurrogate) -> Iterator[Mistake]:
         euclidean,
         partial(changed, distance_rule=sum_of_sizes),
     )
+    without_the_2 = replace(bell, apply=lambda pair: bell(pair) ** 2, pattern="exp(−({0} / {1})²)")
     yield Mistake(
         "other-kernel",
         "you weigh by exp(−(distance / width)²), as some books do",
         f"The kernel here has a half in it: exp(−(distance / {plain(surrogate.width)})² / 2).",
-        partial(changed, closeness_rule=Rule(lambda x: surrogate.closeness_rule(x) ** 2, "")),
+        partial(changed, closeness_rule=without_the_2),
+        convention="kernel-without-2",
     )

@@ -20,7 +20,9 @@ from iml_tutor.methods.shapley.calculation import Shapley
 from iml_tutor.methods.shapley.prediction_games import PredictionGame
 from iml_tutor.models.trees import LEAF, Trees
 
-both_branches = Rule(lambda x: x[0] * x[1] + x[2] * x[3], "{0} × {1} + {2} × {3}")
+both_branches = Rule(
+    lambda x: x[0] * x[1] + x[2] * x[3], "{0} × {1} + {2} × {3}", has_inner_results=True
+)
 
 LEAVES_AT_ONCE = 4096
 

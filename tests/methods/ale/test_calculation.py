@@ -6,7 +6,7 @@ from PyALE import ale as their_ale
 
 import iml_tutor
 from iml_tutor.exercises.problem import read_problem
-from iml_tutor.marking.verdicts import mark
+from iml_tutor.marking.conventions import mark
 from iml_tutor.methods.registry import known_mistakes
 from tests.methods.made_up import DATA, FOREST, linear
 

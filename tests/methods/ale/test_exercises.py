@@ -13,6 +13,7 @@ EDGES = [0, 4, 10]
 PROBLEM = read_problem(
     {
         "method": "ale",
+        "convention": "tutor",
         "model": "3*a + a*b",
         "columns": ["a", "b"],
         "rows": ROWS,

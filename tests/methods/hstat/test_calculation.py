@@ -105,7 +105,12 @@ def test_what_has_no_h_is_refused(pair, options, message):
 
 def test_each_known_mistake_gives_the_number_worked_by_hand_and_is_named():
     # With c averaged out, the pair's partial dependence is 4ab + 2. The predictions are 0, 2, 2, 8.
-    stated = problem("4*a*b + c", [[0, 0, 0], [0, 1, 2], [1, 0, 2], [1, 1, 4]], pair=["a", "b"])
+    stated = problem(
+        "4*a*b + c",
+        [[0, 0, 0], [0, 1, 2], [1, 0, 2], [1, 1, 4]],
+        pair=["a", "b"],
+        convention="tutor",
+    )
     by_hand = {
         "not-centred": Fraction(4 + 16 + 16 + 4, 4 + 4 + 4 + 36),
         "one-effect-kept": Fraction(0 + 0 + 4 + 4, 12),

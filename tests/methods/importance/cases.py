@@ -13,6 +13,8 @@ FAULTS = {
     "a ratio for the difference": instead(
         calculation.Importance, "increase_rule", Rule(lambda x: x[0] / x[1], "")
     ),
-    "spread by n − 1": instead(calculation, "spread", Rule(lambda x: np.std(x, ddof=1), "")),
+    "spread by n − 1": instead(
+        calculation.Importance, "spread_rule", Rule(lambda x: np.std(x, ddof=1), "")
+    ),
 }
 WORKINGS = {"r2": (Study("tree", ("year", "temp")), {"loss": "r2", "repeats": 2})}

@@ -9,6 +9,7 @@ from tests.support import text_of
 PROBLEM = read_problem(
     {
         "method": "interactions",
+        "convention": "tutor",
         "players": ["A", "B", "C", "D"],
         "worth": "10 + 5*A + 7*C + 12*A*B + 24*A*B*C + 48*A*B*C*D",
     }

@@ -15,7 +15,7 @@ ENTRIES = {
     "worth": "8 + max(6*A, 12*B, 42*C)",
     "orderings": [list(order) for order in ("ABC", "CAB", "ACB", "CAB")],
 }
-PROBLEM = read_problem(ENTRIES)
+PROBLEM = read_problem(ENTRIES | {"convention": "tutor"})
 ADDS = [30, 42, 36, 42]  # what C adds in each
 
 

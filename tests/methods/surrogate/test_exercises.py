@@ -19,7 +19,7 @@ ENTRIES = {
     "scale": {"a": 5, "b": 10},
     "width": 2,
 }
-PROBLEM = read_problem(ENTRIES)
+PROBLEM = read_problem(ENTRIES | {"convention": "tutor"})
 
 
 def bell(distance, width=2):
