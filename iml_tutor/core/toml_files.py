@@ -14,6 +14,7 @@ DEEPEST_NESTING = 50
 # What a line that TOML rejects most likely meant, and how to write that.
 _REMEDIES = [
     (r"^\s*```", "Delete the lines that begin with ```."),
+    (r'=\s*"[^"]*\\[a-z]{2}', r"Put LaTeX in single quotes: '\frac{1}{6} \cdot 12'."),
     (r"[“”‘’„]", 'Use straight quotes, ", in place of curly ones.'),
     (r"""^\s*[^"'=#\s\[][^"'=]*[(,|]""", 'Put a step id or a coalition in quotes: "phi(A)" = 2.'),
     (r"=\s*(#.*)?$", 'Type a value after the =, or "" to leave it blank.'),

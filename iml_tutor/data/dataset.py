@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 CELLS_THAT_SHOW_THE_MARK = 200
+UNKNOWN_CLASS = {"na", "n/a", "#n/a", "<na>", "nan", "null", "?"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,6 +71,8 @@ def read_dataset(
                 read[name] = read_column(name, cells, mark, as_words=is_words)
                 if read[name].column.categories and not (tidy or is_words or name == target):
                     read[name] = read_column(name, cells, mark, as_words=True)
+                if read[name].column.categories and name == target:
+                    read[name] = _without_unknown_classes(read[name], cells)
             except TutorError as error:
                 if name == target:
                     raise TutorError(f"column {name}: {error}") from error
@@ -94,6 +97,18 @@ def read_dataset(
         delimiter=sheet.delimiter,
         decimal_mark=mark,
     )
+
+
+def _without_unknown_classes(read: Read, cells: Array) -> Read:
+    """In a target, NA says that the class is unknown. Among codes such as EU it is one of them."""
+    name, words = read.column.name, {*read.column.categories} - {GAP}
+    unknown = {word for word in words if word.casefold() in UNKNOWN_CLASS}
+    are_codes = all(len(word) == 2 and word.isupper() for word in words)
+    if not unknown or are_codes:
+        return read
+    cells = np.array(["" if cell.casefold() in UNKNOWN_CLASS else cell for cell in cells.tolist()])
+    known = read_column(name, cells, None)
+    return known._replace(note=f"In {name}, {min(unknown)!r} is a gap. {known.note}".strip())
 
 
 def _usual_mark(sheet: Sheet) -> str | None:

@@ -23,6 +23,7 @@ FLOAT_NOISE = 1e-12
 # A sum such as 17/2.24 is off by as much as its rounded parts are.
 ROUGHEST_SUM, ROUGHEST_SHARE_OF_A_SUM = 0.005, 0.005
 MOST_NUMBERS_REMEMBERED = 4096
+_ESCAPES = {"\f": r"\f", "\t": r"\t", "\b": r"\b"}
 
 
 class Typed(NamedTuple):
@@ -87,7 +88,8 @@ def how_read(text: str) -> str:
 def _as_text(entry: object) -> str:
     if isinstance(entry, bool) or not isinstance(entry, str | int | Decimal):
         raise TutorError(f"{entry!r} is not a number.")
-    return str(entry)
+    # Between double quotes, TOML has read the start of \frac or \times as a control character.
+    return re.sub("[\f\t\b](?=rac|frac|imes|ext|inom)", lambda cut: _ESCAPES[cut[0]], str(entry))
 
 
 @lru_cache(maxsize=MOST_NUMBERS_REMEMBERED)

@@ -316,3 +316,13 @@ def test_a_hidden_sheet_is_never_read(tmp_path, state):
     assert read_dataset(path, None).notes == [(None, "Of its 2 sheets (1 hidden), 'New' was read.")]
     with pytest.raises(TutorError, match="no column 'old'"):
         read_dataset(path, "old")
+
+
+@pytest.mark.parametrize(
+    ("words", "classes"),
+    [("FEMALE MALE NA", ("FEMALE", "MALE")), ("EU AS NA", ("AS", "EU", "NA"))],
+)
+def test_na_in_a_target_is_a_class_only_among_codes(read, words, classes):
+    rows = (f"{size},{word}" for size, word in zip((5, 9, 2), words.split(), strict=True))
+    table = read("\n".join(["size,kind", *rows]), "kind").table
+    assert (table.classes, np.isnan(table.target[2])) == (classes, len(classes) == 2)

@@ -40,6 +40,7 @@ from iml_tutor.marking.typed import how_read, read_answer, read_number
         (r"$\binom{4}{2}^{-1}$", "1/6"),
         (r"1{,}5 \text{ bikes}", "3/2"),
         ("1,2 × 10³ €", "1200"),
+        ("\frac{1}{2} \times 3", "3/2"),  # as TOML hands it over from double quotes
         ("√(9/4)", "3/2"),
     ],
 )
