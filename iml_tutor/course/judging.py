@@ -2,14 +2,17 @@
 
 import random
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 from iml_tutor.core.errors import TutorError
+from iml_tutor.core.steps import Calculation
 from iml_tutor.course.lesson import ChoiceQuestion, Guess, NumberQuestion
 from iml_tutor.course.results import LessonResults
 from iml_tutor.course.sandbox import StepValue
 from iml_tutor.marking.conventions import mark
 from iml_tutor.marking.marks import Mark
+from iml_tutor.marking.mistake import Mistake
 from iml_tutor.marking.typed import read_answer
 from iml_tutor.methods.registry import METHODS, known_mistakes
 
@@ -44,6 +47,19 @@ def chosen(question: ChoiceQuestion | Guess, number: str) -> str:
     return texts[number]
 
 
+@lru_cache(maxsize=8)  # a lesson asks about one calculation again and again
+def _mistakes_of(calculation: Calculation) -> list[Mistake]:
+    return known_mistakes(calculation) if calculation.method in METHODS else []
+
+
+def rehearse_mistakes(question: NumberQuestion, results: LessonResults) -> None:
+    """Works them out ahead, so that a wrong answer is marked at once."""
+    key = results.number(question.answer)
+    if isinstance(key, StepValue) and key.calculation.hand_sized:
+        for mistake in _mistakes_of(key.calculation):
+            mistake.step(key.step.id)
+
+
 def judge(
     question: NumberQuestion | ChoiceQuestion,
     results: LessonResults,
@@ -63,8 +79,7 @@ def judge(
     readings, key, marked = read_answer(text), results.number(question.answer), None
     if isinstance(key, StepValue):
         calculation, answers = key.calculation, {**(earlier or {}), key.step.id: text}
-        mistakes = known_mistakes if calculation.method in METHODS else lambda statistic: []
-        marks = mark(calculation, answers, mistakes, results.convention_of(calculation)).marks
+        marks = mark(calculation, answers, _mistakes_of, results.convention_of(calculation)).marks
         marked = next(each for each in marks if each.step.id == key.step.id)
     reply = readings[0].text
     if marked.earns_a_point if marked else any(typed.fits(key) for typed in readings):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from iml_tutor.core.errors import TutorError
 from iml_tutor.course.attempt import Attempt
-from iml_tutor.course.judging import options
+from iml_tutor.course.judging import options, rehearse_mistakes
 from iml_tutor.course.lesson import Guess, Lesson, NumberQuestion, Page
 from iml_tutor.course.practice_blocks import score, so_far
 from iml_tutor.course.question_blocks import Masked, question_blocks
@@ -133,6 +133,8 @@ class LessonReader:
         for page in self.lesson.pages:
             with suppress(TutorError):
                 self._frames_of(page)
+                if isinstance(page.question, NumberQuestion):
+                    rehearse_mistakes(page.question, self.results)
 
     def _earlier_steps(self) -> list[Attempt]:
         earlier = [attempt for page, attempt in self._attempts.items() if page < self.page]

@@ -26,9 +26,8 @@ def marked(marking: Marking) -> list[Block]:
         [*heads, Head("", left=True, optional=True)], len(marks), lambda index: _row(marks[index])
     )
     if first is None:
-        all_right = (
-            "Your answer is right." if len(marks) == 1 else f"All {len(marks)} answers are right."
-        )
+        few = {1: "Your answer is right.", 2: "Both answers are right."}
+        all_right = few.get(len(marks), f"All {len(marks)} answers are right.")
         return [listing, Paragraph(Cell(f"✓ {all_right}", "bold good")), *_convention(marks)]
 
     blocks: list[Block] = [

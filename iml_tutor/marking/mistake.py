@@ -22,15 +22,21 @@ class Mistake:
     """Its name as a textbook's way. Then it is a mistake only where a problem states another."""
 
     @cached_property
+    def _steps(self) -> dict[str, Step | None]:
+        return {}
+
+    @cached_property
     def _calculation(self) -> Calculation:
         return self.make()
 
     def step(self, step_id: str) -> Step | None:
         """None where the mistake leads to no such step, or to no number for it."""
-        try:
-            return self._calculation[step_id]
-        except (TutorError, ZeroDivisionError):
-            return None
+        if step_id not in self._steps:
+            try:
+                self._steps[step_id] = self._calculation[step_id]
+            except (TutorError, ZeroDivisionError):
+                self._steps[step_id] = None
+        return self._steps[step_id]
 
 
 MistakesOf: TypeAlias = Callable[[Calculation], list[Mistake]]

@@ -48,8 +48,11 @@ class Roundings:
     besides: Mapping[str, Sequence[Span]]
     """By step id or by kind: what the learner has `instead` of a step, or `besides` it."""
     calculation: Calculation
-    _worked: dict[str, list[Span]] = field(init=False, default_factory=dict)
-    _weights: dict[str, list[Span]] = field(init=False, default_factory=dict)
+    _kept: dict[str, list[Span]] = field(default_factory=dict)
+    _inputs: dict[str, list[Step]] = field(default_factory=dict)
+    _weights: dict[str, list[Span]] = field(default_factory=dict)
+    _weighed_ids: set[str] = field(default_factory=set)
+    """The weights, and the steps that are made from them."""
 
     def lead_to(self, step: Step, typed: Typed) -> bool:
         """A weight goes into many steps. At first each may round it its own way, which is quick."""
@@ -74,26 +77,30 @@ class Roundings:
         return _fits_any(typed, [Span(low, high)])
 
     def _weighed(self, step: Step, weights: Iterable[Span]) -> list[Span]:
-        fixed = {step_id: [span] for step_id, span in zip(self._weights, weights, strict=True)}
-        return replace(self, instead={**self.instead, **fixed}).worked(step)
+        """The step with each weight rounded in one way."""
+        kept = {i: spans for i, spans in self._kept.items() if i not in self._weighed_ids}
+        kept |= {step_id: [span] for step_id, span in zip(self._weights, weights, strict=True)}
+        return replace(self, _kept=kept, _weights={}).worked(step)
 
     def worked(self, step: Step) -> list[Span]:
-        if step.id not in self._worked:
-            self._worked[step.id] = self._from_inputs(step)
-        return self._worked[step.id]
-
-    def _from_inputs(self, step: Step) -> list[Span]:
         if step.rule is None:
             return [around(step.value)]
-        if len(step.inputs) > MOST_INPUTS_BY_HAND or len(self._worked) > MOST_STEPS_BY_HAND:
+        if len(step.inputs) > MOST_INPUTS_BY_HAND or len(self._inputs) > MOST_STEPS_BY_HAND:
             return [around(self.reworking(step)[0])]
-        choices = [self._carried_on(each) for each in step.inputs]
-        for index, each in enumerate(step.inputs):
+        if step.id not in self._inputs:  # steps are made on demand, which takes time
+            self._inputs[step.id] = list(step.inputs)
+        inputs = self._inputs[step.id]
+        for each in inputs:
+            if each.id not in self._kept:
+                self._kept[each.id] = self._carried_on(each)
+        choices = [self._kept[each.id] for each in inputs]
+        for index, each in enumerate(inputs):
             if each.kind in self.calculation.weight_kinds and choices[index]:
+                self._weighed_ids.add(each.id)
                 self._weights[each.id], choices[index] = choices[index], [_hull(choices[index])]
-        if all(
-            spans == [around(each.value)] for spans, each in zip(choices, step.inputs, strict=True)
-        ):
+        if any(each.id in self._weighed_ids for each in inputs):
+            self._weighed_ids.add(step.id)
+        if all(spans == [around(each.value)] for spans, each in zip(choices, inputs, strict=True)):
             spans = [around(step.value)]
         else:
             spans = [_applied(step.rule, mix) for mix in product(*_few_enough(choices))]
@@ -115,6 +122,8 @@ class Roundings:
 
 def _rounded(span: Span) -> list[Span]:
     """To two decimals, to three, and to any more. A half may go either way."""
+    if span.low == span.high == round(span.low, HONEST_DECIMALS):
+        return []
 
     def to(decimals: int, nudge: float) -> Span:
         return Span(round(span.low + nudge, decimals), round(span.high + nudge, decimals))
