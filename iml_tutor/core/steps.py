@@ -183,6 +183,10 @@ class Calculation(ABC):
     def locate(self, address: Address) -> Step | None:
         """The step at that address, or None if this calculation has no step of that form."""
 
+    def other_way(self, step: Step) -> Step | None:
+        """The same step from the other results of its kind, if learners commonly take that way."""
+        return None
+
     def copy_with(self, **changes: Any) -> Self:
         """A copy with other attributes, such as a rule. It keeps what has been worked out."""
         assert changes.keys() <= {*dir(self)}, "Only what is there can be replaced."

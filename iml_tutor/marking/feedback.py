@@ -5,6 +5,7 @@ from typing import Any
 
 from iml_tutor.core.notation import written, written_in_full
 from iml_tutor.marking.marks import Mark, Marking
+from iml_tutor.marking.typed import how_read
 from iml_tutor.render.blocks.listing import Head, Listing
 from iml_tutor.render.blocks.opened import opened
 from iml_tutor.render.blocks.text import Heading, Paragraph, faint, number
@@ -26,8 +27,9 @@ def marked(marking: Marking) -> list[Block]:
         [*heads, Head("", left=True, optional=True)], len(marks), lambda index: _row(marks[index])
     )
     if first is None:
-        few = {1: "Your answer is right.", 2: "Both answers are right."}
-        all_right = few.get(len(marks), f"All {len(marks)} answers are right.")
+        all_right = (
+            "Your answer is right." if len(marks) == 1 else f"All {len(marks)} answers are right."
+        )
         return [listing, Paragraph(Cell(f"✓ {all_right}", "bold good")), *_convention(marks)]
 
     blocks: list[Block] = [
@@ -96,8 +98,10 @@ def cause(mark: Mark) -> list[Block]:
                 f"You would get {yours} if {mark.unlikely.mistakes[0].what}. Your other answers "
                 "show no sign of that, so it may be chance."
             )
+        if reading := how_read(yours):
+            text += f" It is read as {reading}."
         if mark.is_close:
-            text += " It is close, so check the last digits, and keep at least two decimals."
+            text += " It is close. Check the last digits, and keep more of them on the way."
         elif mark.step.inputs:
             text += " Enter the steps that it is made from, to narrow it down."
         return [Paragraph(text)]

@@ -1,7 +1,8 @@
 """The values that a step can come to, when any steps on the way are honestly rounded."""
 
 import math
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import partial
@@ -9,6 +10,7 @@ from itertools import product, starmap
 from typing import Any, NamedTuple
 
 from iml_tutor.core.notation import Number
+from iml_tutor.core.rules import mean
 from iml_tutor.core.steps import Calculation, Step
 from iml_tutor.marking.answers import Reworking
 from iml_tutor.marking.typed import HONEST_DECIMALS, Typed
@@ -55,7 +57,11 @@ class Roundings:
     """The weights, and the steps that are made from them."""
 
     def lead_to(self, step: Step, typed: Typed) -> bool:
-        """A weight goes into many steps. At first each may round it its own way, which is quick."""
+        """Whether some mix of roundings gives the typed number."""
+        is_a_mean = step.rule is mean and len(step.inputs) <= MOST_INPUTS_BY_HAND
+        if is_a_mean and any(map(typed.fits, _means_by_shares(self._own_values(step.inputs)))):
+            return True
+        # A weight goes into many steps. At first each may round it its own way, which is quick.
         if not _fits_any(typed, self.worked(step)):
             return False
         choices = list(self._weights.values())
@@ -75,6 +81,12 @@ class Roundings:
             _applied(partial(end, side), list(map(_hull, choices)))[side] for side in (0, 1)
         )
         return _fits_any(typed, [Span(low, high)])
+
+    def _own_values(self, steps: Iterable[Step]) -> list[float]:
+        typed = self.reworking.values
+        return [
+            float(typed[each.id] if each.id in typed else self.reworking(each)[0]) for each in steps
+        ]
 
     def _weighed(self, step: Step, weights: Iterable[Span]) -> list[Span]:
         """The step with each weight rounded in one way."""
@@ -118,6 +130,17 @@ class Roundings:
         if worked == [around(step.value)] and isinstance(step.value, float):
             spans.append(around(step.as_shown))  # a lesson may show fewer decimals
         return _merged([*spans, *(each for span in worked for each in _rounded(span))])
+
+
+def _means_by_shares(values: Sequence[float]) -> Iterator[float]:
+    """A mean may be worked with each term, each row's share or each value's share rounded."""
+    count = len(values)
+    for decimals, nudge in product(range(HONEST_DECIMALS, HONEST_DECIMALS + 3), (-NOISE, NOISE)):
+        yield sum(round(value / count + nudge, decimals) for value in values)
+        yield round(1 / count + nudge, decimals) * sum(values)
+        yield sum(
+            round(n / count + nudge, decimals) * value for value, n in Counter(values).items()
+        )
 
 
 def _rounded(span: Span) -> list[Span]:

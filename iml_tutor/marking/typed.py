@@ -2,6 +2,7 @@
 
 import math
 import re
+from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
@@ -14,11 +15,12 @@ from iml_tutor.core.grammar.arithmetic import fault_in
 from iml_tutor.core.grammar.evaluation import Evaluation
 from iml_tutor.core.grammar.parser import Node, parsed, tokens_in
 from iml_tutor.core.grammar.spelled_out import spelled_out
+from iml_tutor.core.grammar.spellings import SURE_UNITS
 from iml_tutor.core.grammar.unreadable import Unreadable
 from iml_tutor.core.notation import Number, plain, written_in_full
 
 HONEST_DECIMALS = 2
-ROUGHEST_WHOLE_NUMBER = 0.05
+ROUGHEST_SHARE = {0: 0.05, 1: 0.1}  # by the number of decimals
 FLOAT_NOISE = 1e-12
 # A sum such as 17/2.24 is off by as much as its rounded parts are.
 ROUGHEST_SUM, ROUGHEST_SHARE_OF_A_SUM = 0.005, 0.005
@@ -39,15 +41,16 @@ class Typed(NamedTuple):
         return self.decimals is None or self.decimals >= HONEST_DECIMALS
 
     def fits(self, true: Number) -> bool:
-        """Right to the digits typed, if those say enough: 0.3 does for 1/3, but 1 not for 2/3."""
+        """Right to the digits typed, if those say enough: 0.3 does for 1/3, but 0.2 not for 1/6."""
         if not math.isfinite(true):
             return False
         size = math.fabs(true)
         gap = math.fabs(self.value - true) - FLOAT_NOISE * max(size, 1)
         if self.value == 0 and not self.is_precise:
             return gap <= 0
-        if self.decimals == 0:
-            return gap <= min(self.slack, ROUGHEST_WHOLE_NUMBER * size)
+        if self.decimals in ROUGHEST_SHARE:
+            roughest = max(ROUGHEST_SHARE[self.decimals] * size, 0.5 / 10**HONEST_DECIMALS)
+            return gap <= min(self.slack, roughest)
         return gap <= self.slack
 
     def points_to(self, value: Number) -> bool:
@@ -57,14 +60,21 @@ class Typed(NamedTuple):
 
 
 def read_number(entry: object) -> Typed:
-    """A number of a problem's statement, where 4,800 is in doubt and so is refused."""
-    return _typed(_as_text(entry), None)
+    """A number of a problem's statement, where no key could settle 4,800 or 5 Mrd."""
+    text = _as_text(entry)
+    if (unit := _result_and_unit(text)[1]) and not SURE_UNITS.fullmatch(unit):
+        start = text.rindex(unit)
+        raise Unreadable(text, start, start + len(unit), "Write the number without this word.")
+    return _typed(text, None)
 
 
 def read_answer(entry: object) -> list[Typed]:
     """Each number that an answer can be: the key tells whether 4,800 is 4800 or 4.8."""
     text = _as_text(entry)
-    readings = (_typed(text, reading) for reading in ((0, -1) if "," in text else (0,)))
+    readings = [_typed(text, 0)]
+    if isinstance(entry, str):
+        with suppress(TutorError):  # 2^1.125 has one reading only
+            readings.append(_typed(text, -1))
     return list({typed.value: typed for typed in readings}.values())
 
 
@@ -72,8 +82,8 @@ def how_read(text: str) -> str:
     """For a learner who is typing. It is empty for a number that stands there plainly."""
     values = [typed.value for typed in read_answer(text)]
     result, unit = _result_and_unit(text)
-    if len(values) > 1:
-        line = " or ".join(map(plain, values))
+    if len(values) > 1 and "," in text:
+        line = " or ".join(map(plain, reversed(values)))
     elif _decimals(result, Evaluation(text, 0)) is not None:
         line = plain(values[0])
     else:
@@ -109,6 +119,7 @@ def _typed(text: str, reading: int | None) -> Typed:
     return typed
 
 
+@lru_cache(maxsize=MOST_NUMBERS_REMEMBERED)
 def _result_and_unit(text: str) -> tuple[Node, str]:
     """In 1/6 ≈ 0.17 the last number is the answer."""
     *earlier, last = parsed(text)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from fractions import Fraction
 
 from iml_tutor.core.notation import Number
@@ -41,6 +42,18 @@ class Marker:
     def _mark(self, step: Step, typed: Typed) -> Mark:
         if typed.fits(step.value):
             return Mark(step, typed, "right")
+        mark = self._by_way_of(step, typed)
+        if mark.verdict != "wrong":
+            return mark
+        diagnosis, unlikely = self._diagnostician.diagnose(step, typed)
+        other_way = None if diagnosis else self._calculation.other_way(step)
+        if other_way and all(e.id in self._marks for e in other_way.inputs if e.kind == step.kind):
+            other = self._by_way_of(other_way, typed)
+            if other.verdict != "wrong":
+                return replace(other, step=step)
+        return replace(mark, diagnosis=diagnosis, unlikely=unlikely)
+
+    def _by_way_of(self, step: Step, typed: Typed) -> Mark:
         calculation, stages = self._calculation, self._calculation.stages
         expected, used = Reworking(self._faulty, stages)(step)
         causes = tuple(step_id for step_id in self._faulty if step_id in used)
@@ -53,9 +66,8 @@ class Marker:
             own = Roundings(Reworking(self._faulty, stages), self._wrong, besides, calculation)
             if own.lead_to(own_step, typed):
                 return Mark(step, typed, "carried", causes)
-        diagnosis, unlikely = self._diagnostician.diagnose(step, typed)
         shown = expected if causes and math.isfinite(expected) else None
-        return Mark(step, typed, "wrong", causes, shown, diagnosis, unlikely)
+        return Mark(step, typed, "wrong", causes, shown)
 
     def _as_the_learner_has_it(self, step: Step, causes: Sequence[str]) -> Iterator[Step]:
         """A mistake that has cost its point may also be in the steps that were not written down."""

@@ -47,6 +47,7 @@ def test_the_example_with_a_mistake_is_marked_as_its_comment_says(order):
 # Each wrong value was worked out apart from the code under test. In shapley.toml the worths are
 # v() 32.5, a 49, b 33.5, c 38.5, ab 50, ac 58, bc 42.5 and abc 68.
 PROVOKED = [
+    ("sum-not-mean", "pdp", {"pd(a=3)": "196"}),
     ("not-forced", "pdp", {"pd(a=3)": "32.5"}),  # the rows' own predictions: 12, 28, 22 and 68
     ("equal-weights", "shapley", phis("19.5", "4", "10.5")),
     ("factorial-slip", "shapley", phis("37")),  # weights 1, 1/3, 1/3 on 16.5; 16.5 + 19.5; 25.5
@@ -207,9 +208,10 @@ def test_a_wrong_weight_costs_one_point_wherever_it_is_used(weights):
 
 
 @pytest.mark.parametrize(("worth", "verdict"), [(4800, "right"), ("4.8", "right"), (48, "wrong")])
-def test_the_key_settles_a_doubtful_comma(worth, verdict):
+@pytest.mark.parametrize("typed", ["4,800", "4.800 €"])
+def test_the_key_settles_a_doubtful_mark(worth, verdict, typed):
     game = read_problem({"method": "game", "players": ["A"], "worth": {"A": worth}})
-    assert game.marked({"phi(A)": "4,800"}).marks[0].verdict == verdict
+    assert game.marked({"phi(A)": typed}).marks[0].verdict == verdict
 
 
 def test_a_mistake_that_fits_is_not_denied():
@@ -238,3 +240,26 @@ def test_the_cases_get_what_their_first_lines_say(name, status):
     )
     marking = stated.marked(stated.answers)
     assert {mark.verdict for mark in marking.marks} == {["right", "wrong"][status]}
+
+
+THIRDS = {"method": "pdp", "model": "a*b", "columns": ["a", "b"], "grid": {"a": [1]}}
+
+
+@pytest.mark.parametrize(
+    ("typed", "verdict"),
+    [("0.33+1.33+2.33", "right"), ("3.99", "right"), ("3.96", "right"), ("3.97", "wrong")],
+)
+def test_a_mean_may_be_worked_by_rounded_shares(typed, verdict):
+    stated = read_problem(THIRDS | {"rows": [[1, 1], [2, 4], [3, 7]]})
+    assert stated.marked({"pd(a=1)": typed}).marks[0].verdict == verdict
+
+
+def test_the_last_value_may_be_what_the_others_leave():
+    found = verdicts("taxi", phis("3", "5", "42 - 3 - 5", players="ABC"))
+    assert list(found.values()) == ["wrong", "right", "carried"]
+
+
+def test_a_coalition_as_textbooks_write_it():
+    taxi = problem("taxi").calculation
+    ids = [taxi[text].id for text in ("v(AB)", "v(A∪B)", "v(N)", "φ_A(v)")]
+    assert ids == ["v(A,B)", "v(A,B)", "v(A,B,C)", "phi(A)"]

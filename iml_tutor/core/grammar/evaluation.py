@@ -34,8 +34,8 @@ class Evaluation:
             readings = read_numeral(token)
         except ValueError as error:
             raise self.fault(token, str(error)) from error
-        if self._reading is None and len(readings) > 1:
-            either = " or ".join(plain(each.value) for each in readings)
+        if self._reading is None and len(readings) > 1 and "," in token:  # 1.125 is a decimal
+            either = " or ".join(plain(each.value) for each in reversed(readings))
             raise self.fault(token, f"It could mean {either}. Write the one you mean.")
         return readings[self._reading or 0]
 

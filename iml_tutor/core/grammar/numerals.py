@@ -27,7 +27,7 @@ class Numeral(NamedTuple):
 
 
 def read_numeral(text: str) -> list[Numeral]:
-    """Each number that it could be: 4,800 is 4800 or 4.8. ValueError says why there is none."""
+    """Each number that it could be: 4,800 is 4.8 or 4800. ValueError says why there is none."""
     if len(text) > MOST_DIGITS:
         raise ValueError(f"It has over {MOST_DIGITS} digits.")
     if match := re.fullmatch(rf"(\d*) ?({_VULGAR})", text):
@@ -49,11 +49,11 @@ def read_numeral(text: str) -> list[Numeral]:
 
 
 def _with_a_point(digits: str) -> list[str]:
-    """Without marks between the thousands. One point alone is always a decimal point."""
+    """Read as a decimal, and read without the marks between its thousands."""
     as_decimal = [digits.replace(",", ".")] if re.fullmatch(r"\d*[.,]?\d*", digits) else []
     grouped = re.fullmatch(
         rf"([1-9]\d{{0,2}}([.,]|{_GROUP_MARKS})\d{{3}}(?:\2\d{{3}})*)(?:(?!\2)[.,](\d*))?", digits
     )
-    if not grouped or (as_decimal and "." in digits):
+    if not grouped:
         return as_decimal
-    return [f"{grouped[1].replace(grouped[2], '')}.{grouped[3] or ''}", *as_decimal]
+    return [*as_decimal, f"{grouped[1].replace(grouped[2], '')}.{grouped[3] or ''}"]

@@ -44,6 +44,10 @@ def _explained(token: Token, last: Token | None, tokens: Tokens) -> Unreadable:
     if token.type != "$END":
         if token.type == "_COMMA":
             return tokens.fault(token, "Write one number.", is_unfinished=after_a_value)
+        if token.type == "_IF":
+            return tokens.fault(token, "Write it like 1 if a > 2 else 5.")
+        if last is not None and last.type == "PAIRED":
+            return tokens.fault(last, r"Put its two parts in braces: \frac{1}{6}.")
         missing = "does not belong here" if after_a_value else "needs a number before it"
         return tokens.fault(token, f"This {missing}.")
     if last is None:
@@ -59,7 +63,9 @@ def _settled(node: Any, tokens: Tokens, depth: int) -> Node:
     if isinstance(node, Token):
         return node
     if depth > DEEPEST_TEXT:
-        raise TutorError(f"{quoted(tokens.text)} is nested more than {DEEPEST_TEXT} deep.")
+        raise TutorError(
+            f"{quoted(tokens.text)} has over {DEEPEST_TEXT} terms in a row, or is nested as deep."
+        )
     node = Tree(str(node.data), [_settled(child, tokens, depth + 1) for child in node.children])
     match node:
         case Tree("side_by_side", [left, right]):
@@ -68,6 +74,8 @@ def _settled(node: Any, tokens: Tokens, depth: int) -> Node:
             return Tree("divided_by", [first, Tree("brackets", [Tree("over", [top, bottom])])])
         case Tree("raised" | "factorial", [Tree("bare_call", [Token() as function, _]), *_]):
             raise tokens.fault(function, "Put what it applies to in brackets.")
+        case Tree("over", [Tree("bare_call", [Token() as function, _]), _]) if function != "√":
+            raise tokens.fault(function, "Put what it applies to in brackets.")
         case Tree("call", [Token("FUNCTION") as name, _, _, *_]) if name not in TAKING_MANY:
             raise tokens.fault(name, "This takes one number.")
     return node  # type: ignore[no-any-return]
@@ -75,19 +83,21 @@ def _settled(node: Any, tokens: Tokens, depth: int) -> Node:
 
 def _side_by_side(left: Node, right: Node, tokens: Tokens) -> Node:
     """A product without a sign. After a division or a function, people mean different things."""
-    is_a_name = _first(right).type == "NAME"
     match left, right:
         case Tree("over", [top, bottom]), Tree("factorial") if _holds_factorials(bottom):
             below = Tree("multiply", [_unbracketed(bottom), right])  # 4!/2!2!
             return Tree("over", [top, Tree("brackets", [below])])
-        case Tree("over" | "divided_by"), Tree("brackets"):  # 1/3(−6), as a calculator has it
-            pass
-        case Tree("over", [top, Token("NUMBER")]), _ if is_a_name and _ends_in(
-            top, "NUMBER"
-        ):  # 1/2 a
-            pass
+        case Tree("over" | "divided_by", [top, bottom]), _ if (
+            _ends_in(top, "NUMBER", "factorial")
+            and _is(bottom, "NUMBER", "factorial")
+            and (_is(right, "brackets") or _first(right).type == "NAME")
+        ):
+            pass  # 1/3(−6) and 1/2 a, as a calculator has them
         case Tree("over" | "divided_by"), _:
             reason = "Is this above or below the fraction's line? Write × before it, or brackets."
+            raise tokens.fault(_first(right), reason)
+        case _, _ if _ends_in_an_open_power(left):  # e^-2a
+            reason = "Is this part of the power? Write × before it, or brackets."
             raise tokens.fault(_first(right), reason)
         case _, _ if _ends_in(left, "bare_call") and not _is(right, "bare_call", "call"):
             reason = "Does the function apply to this too? Write × before it, or brackets."
@@ -99,10 +109,22 @@ def _is(node: Node, *kinds: str) -> bool:
     return (node.type if isinstance(node, Token) else node.data) in kinds
 
 
-def _ends_in(node: Node, kind: str) -> bool:
+def _last_factor(node: Node) -> Node:
     while isinstance(node, Tree) and node.data in ("multiply", "negative"):
         node = node.children[-1]
-    return _is(node, kind)
+    return node
+
+
+def _ends_in(node: Node, *kinds: str) -> bool:
+    return _is(_last_factor(node), *kinds)
+
+
+def _ends_in_an_open_power(node: Node) -> bool:
+    """x^2y is x²y to everybody, but not so with a number as the base."""
+    match _last_factor(node):
+        case Tree("raised", [Token("NUMBER" | "CONSTANT"), power]):
+            return not _is(power, "brackets", "SUPERSCRIPT")
+    return False
 
 
 def _holds_factorials(node: Node) -> bool:

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 LETTER = r"[^\W\d_²³¹⁰-⁹¼-¾⅐-⅞₀-₉]"
 USABLE_NAME = r"[^\W\d][\w ]*"
-SPACE = r"(?:\s|\$|\\[,;:! ()\[\]]|\\quad|\\left|\\right)*"  # also LaTeX's, and its delimiters
+SPACE = r"(?:\s|\$|[€£](?=\d)|\\[,;:! ()\[\]]|\\(?:quad|left|right|boxed))*"
+"""Also LaTeX's spaces and delimiters, and a currency before a number."""
 
 
 class Spelling(NamedTuple):
@@ -33,7 +34,7 @@ EVERYWHERE = [
     Spelling("_POWER", r"\^|\*\*"),
     Spelling("SUPERSCRIPT", "⁻?[⁰¹²³⁴-⁹]+"),
     Spelling("_FACTORIAL", "!"),
-    Spelling("_PERCENT", r"\\?%|per ?cent"),
+    Spelling("_PERCENT", r"\\?%|per ?cent|prozent"),
     Spelling("_OPEN", r"[(\[{]"),
     Spelling("_CLOSE", r"[)\]}]"),
     Spelling("_BAR", r"[|∣]|\\[lr]?vert"),
@@ -51,7 +52,7 @@ EVERYWHERE = [
 ]
 IN_ANSWERS = [
     Spelling("_TIMES", r"x(?!\s*(?:\+|[-−]\s))"),  # 5x - 3 is algebra
-    Spelling("_EQUALS", r"[=≈~]|\\approx"),
+    Spelling("_EQUALS", r"[=≈~]|\\approx|^\s*(?:approx|about|ca)\b\.?"),
     Spelling(
         "UNIT",
         rf"(?:\\(?:text|mathrm)\{{[^{{}}\d]*\}}|(?:[€£¥°]|(?<=\s){LETTER}|{LETTER}{{2}})"
@@ -77,16 +78,19 @@ IN_FORMULAS = [
 ]
 
 LABEL = re.compile(
-    rf"{SPACE}(?P<name>\\?{LETTER}[\w\u0300-\u036f'^\\{{}}]*)\s*(?:\([^()]*\))?\s*[=≈](?!=)"
+    rf"{SPACE}(?:\\hat )?(?P<name>\\?{LETTER}[\w\u0300-\u036f'^\\{{}}]*)"
+    r"\s*(?:\([^()]*\))?\s*[=≈](?!=)"
 )
 """What stands before the result: y =, f(a, b) =, phi(A) =."""
 
 NO_UNITS = re.compile(
     r"(?i)\b(?:k|mio|mn|bn|(?:hundred|thousand|ten)(?:th)?s?|\w+illions?|dozen|half|halves|thirds?"
     r"|quarters?|\w+ths(?<!months)|squared|cubed|factorial|root|sqrt|pi|e|per ?cent|per ?mille"
-    r"|minus|negative|less|fewer|lower|down|below|loss|not|or)\b"
+    r"|minus|negative|less|fewer|lower|down|below|loss|decrease|drop|not|or|recurring|repeating"
+    r"|grand|lakh|crore|tsd|mrd|tausend|hundert|\w+tel|prozent|promille|periode|negativ|weniger)\b"
 )
 """Words after a number that would change it."""
+SURE_UNITS = re.compile(r"(?i)[€£¥]|°[CF]?|(?:bike|rental|euro|dollar|pound|point|minute)s?")
 
 _AS_SUBSCRIPT = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 

@@ -21,7 +21,7 @@ ENDS_OF_A_VALUE = {"NUMBER", "NAME", "CONSTANT", "SUPERSCRIPT"} | {
     "_PERCENT",
 }
 CLOSING = {"(": ")", "[": "]", "{": "}"}
-FUNCTIONS_LISTED = "sqrt, exp, log, sigmoid, sin, cos, abs, min and max"
+FUNCTIONS_LISTED = "sqrt, exp, log, log2, log10, sigmoid, sin, cos, tanh, abs, min and max"
 
 _SPACE = re.compile(spellings.SPACE)
 _NUMERAL = {commas: re.compile(numeral_pattern(commas=commas), re.I) for commas in (False, True)}
@@ -127,6 +127,10 @@ class Tokens:
                 raise self.fault(token, "Put a sign such as + or × between the two numbers.")
             case "NUMBER" if " " in token and last.type in ("_SLASH", "_POWER"):
                 raise self.fault(token, "Put a sign between the two numbers, or use brackets.")
+            case "_DIVIDED" | "_PERCENT" if last.type == "NAME" and token in (":", "%"):
+                raise self.fault(token, "Write * for a product, or / for a quotient.")
+            case "NUMBER" if re.match(r"\d+\.\(|0·\d", self.text[token.start_pos :]):
+                raise self.fault(token, "Write it as a fraction, or as a decimal such as 0.17.")
             case "_FACTORIAL" if last.type == "_FACTORIAL":
                 raise self.fault(token, "Write one ! for a factorial.")
             case "_COMMA" if self._may_be_a_decimal_comma(token):
@@ -149,6 +153,8 @@ class Tokens:
         rest = self.text[word.end() :].strip()
         if not re.match(r"\\?\w", token):
             reason = "This sign has no meaning here."
+        elif rest.startswith("[") and "sqrt" in token:
+            reason = "Write another root as a power: 8^(1/3)."
         elif rest.startswith(("(", "{", "[")):
             reason = f"There is no function {word[0]!r}. There are {FUNCTIONS_LISTED}."
         elif not self.names:

@@ -14,11 +14,9 @@ import numpy as np
 from iml_tutor.core.errors import TutorError
 from iml_tutor.core.ids import Address, step_id
 from iml_tutor.core.notation import Array, counted
-from iml_tutor.core.rules import Rule, product, total
+from iml_tutor.core.rules import Rule, product, remainder, total
 from iml_tutor.core.steps import Calculation, Detail, OnDemand, Step, made, numbered
 from iml_tutor.methods.shapley.calculation import Shapley, shapley_weight
-
-remainder = Rule(lambda values: values[0] - total(values[1:]), "first minus the rest({list})")
 
 
 def pair_weight(size: int, players: int) -> Fraction:

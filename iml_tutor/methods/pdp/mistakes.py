@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from iml_tutor.core.errors import TutorError
-from iml_tutor.core.rules import mean
+from iml_tutor.core.rules import mean, total
 from iml_tutor.core.steps import OnDemand, Step
 from iml_tutor.data.table import Table
 from iml_tutor.marking.mistake import Mistake
@@ -23,6 +23,12 @@ class Filtered(PartialDependence):
 
     def ice(self, row: int, point: Point) -> Step:
         return super().pd(point).inputs[row]
+
+
+class Summed(PartialDependence):
+    def pd(self, point: Point) -> Step:
+        step = super().pd(point)
+        return replace(step, value=step.value * len(self.background), rule=total)
 
 
 class NotForced(PartialDependence):
@@ -47,6 +53,9 @@ def mistakes(dependence: PartialDependence) -> Iterator[Mistake]:
 
     what = f"you leave each row's own {names} in place, and force nothing"
     yield Mistake("not-forced", what, remedy, lambda: over(table, NotForced))
+
+    what = "you add up the predictions and stop there"
+    yield Mistake("sum-not-mean", what, remedy, lambda: over(table, Summed))
 
     others = [c for c in range(len(table.columns)) if c not in dependence.columns]
     if not any(table.columns[column].categories for column in others):

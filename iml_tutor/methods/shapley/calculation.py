@@ -1,6 +1,7 @@
 """Exact Shapley values, by enumerating coalitions (Shapley, "A value for n-person games", 1953)."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
 from math import factorial, lcm
@@ -10,7 +11,7 @@ import numpy as np
 from iml_tutor.core.errors import TutorError
 from iml_tutor.core.ids import Address, step_id
 from iml_tutor.core.notation import Array, counted, decimals_for
-from iml_tutor.core.rules import Rule, difference, product, total
+from iml_tutor.core.rules import Rule, difference, product, remainder, total
 from iml_tutor.core.steps import Calculation, Detail, OnDemand, Step, made, numbered
 from iml_tutor.methods.shapley.games import Game, refuse_too_many
 from iml_tutor.models.prediction_steps import HAND_SIZED_PLAYERS
@@ -178,6 +179,14 @@ class Shapley(Calculation):
         yield self.total
         if game.prediction:
             yield game.prediction
+
+    def other_way(self, step: Step) -> Step | None:
+        """The last value is what the others leave of the whole gain."""
+        if step.kind != "phi" or not self.hand_sized:
+            return None
+        ends = [self.game.worth(coalition) for coalition in (self.game.everyone, 0)]
+        others = [phi for phi in self.phis if phi.id != step.id]
+        return replace(step, rule=remainder, inputs=[*ends, *others])
 
     def locate(self, address: Address) -> Step | None:
         game = self.game

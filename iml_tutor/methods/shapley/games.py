@@ -122,6 +122,12 @@ class Game(ABC):
         return numbers.index(name) if is_one else find(name, self.players, "player")
 
     def coalition(self, names: Sequence[str]) -> int:
+        """Textbooks also write N for everyone, A∪B, and AB where each player is one character."""
+        if len(names) == 1 and folded(names[0]) not in map(folded, self.players):
+            if names[0] == "N":
+                return int(self.everyone)
+            run_together = all(len(player) == 1 for player in self.players)
+            names = re.findall(r"[^\s∪+]" if run_together else r"[^∪]+", names[0])
         members = [self.player(name) for name in names]
         if len(set(members)) < len(members):
             raise TutorError(f"A player stands twice in {','.join(names)!r}. Name each one once.")

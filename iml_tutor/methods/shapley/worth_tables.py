@@ -1,7 +1,7 @@
 """The worths of a game, as textbooks list them: as equations, or in a table either way up."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from fractions import Fraction
 from typing import Any
 
@@ -26,7 +26,7 @@ def stated_worths(players: list[str], listed: Iterable[tuple[str, Any]]) -> Arra
     keys: dict[int, str] = {}
     for key, entry in listed:
         with at(f'"{key}"'):
-            coalition = game.coalition(_members(key, players))
+            coalition = game.coalition([key] if key in players else parse_coalition(key))
             if coalition in keys:
                 raise TutorError(f'This is the same coalition as "{keys[coalition]}". Keep one.')
             keys[coalition] = key
@@ -38,13 +38,6 @@ def stated_worths(players: list[str], listed: Iterable[tuple[str, Any]]) -> Arra
         names += f" and {more} more" if more > 0 else ""
         raise TutorError(f"No worth is given for {names}. Every coalition needs one, even if 0.")
     return game.worths
-
-
-def _members(key: str, players: Sequence[str]) -> list[str]:
-    """Where each player is one character, AB is A and B."""
-    names = [key] if key in players else parse_coalition(key)
-    run_together = len(names) == 1 and all(len(player) == 1 for player in players)
-    return list(names[0].replace(" ", "").replace("+", "")) if run_together else names
 
 
 def listed_worths(text: str) -> list[tuple[str, str]] | None:
