@@ -35,6 +35,11 @@ def around(value: Number, slack: float = 0) -> Span:
     return Span(float(value) - slack, float(value) + slack)
 
 
+def any_of(kind: str) -> str:
+    """Stands for each step of that kind. The kind alone would not do: `loss` is also an id."""
+    return f"{kind}(…)"
+
+
 def _fits_any(typed: Typed, spans: Iterable[Span]) -> bool:
     finite = (span for span in spans if math.isfinite(span.low + span.high))
     return any(typed.fits(min(max(typed.value, low - NOISE), high + NOISE)) for low, high in finite)
@@ -48,7 +53,7 @@ class Roundings:
     """For steps too large to work by hand."""
     instead: Mapping[str, Sequence[Span]]
     besides: Mapping[str, Sequence[Span]]
-    """By step id or by kind: what the learner has `instead` of a step, or `besides` it."""
+    """By step id: what the learner has `instead` of a step, or `besides` it."""
     calculation: Calculation
     _kept: dict[str, list[Span]] = field(default_factory=dict)
     _inputs: dict[str, list[Step]] = field(default_factory=dict)
@@ -126,7 +131,7 @@ class Roundings:
         worked = self.worked(step)
         if step.kind in self.calculation.unrounded_kinds:
             return worked
-        spans = [*worked, *self.besides.get(step.id, self.besides.get(step.kind, ()))]
+        spans = [*worked, *self.besides.get(step.id, self.besides.get(any_of(step.kind), ()))]
         if worked == [around(step.value)] and isinstance(step.value, float):
             spans.append(around(step.as_shown))  # a lesson may show fewer decimals
         return _merged([*spans, *(each for span in worked for each in _rounded(span))])

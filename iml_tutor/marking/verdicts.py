@@ -12,7 +12,7 @@ from iml_tutor.marking.diagnosis import Diagnostician
 from iml_tutor.marking.marks import Mark, Marking
 from iml_tutor.marking.mistake import Mistake
 from iml_tutor.marking.points import with_points
-from iml_tutor.marking.rounding import Roundings, Span, around
+from iml_tutor.marking.rounding import Roundings, Span, any_of, around
 from iml_tutor.marking.typed import Typed
 
 BEST_FIRST = ("right", "carried", "wrong")
@@ -96,4 +96,4 @@ class Marker:
         self._wrong[step.id] = unrounded
         # A wrong weight such as 1/3 may stand for the other weights too.
         if step.kind in self._calculation.weight_kinds and isinstance(step.value, Fraction):
-            self._carried.setdefault(step.kind, []).extend(unrounded)
+            self._carried.setdefault(any_of(step.kind), []).extend(unrounded)

@@ -263,3 +263,9 @@ def test_a_coalition_as_textbooks_write_it():
     taxi = problem("taxi").calculation
     ids = [taxi[text].id for text in ("v(AB)", "v(A∪B)", "v(N)", "φ_A(v)")]
     assert ids == ["v(A,B)", "v(A,B)", "v(A,B,C)", "phi(A)"]
+
+
+def test_a_right_loss_does_not_stand_in_for_a_loss_after_a_shuffle():
+    shuffled = {"a": [[2, 3, 1, 1], [2, 3, 1, 1]]}
+    result, _ = marks("importance", {"loss": "7.5", "importance(a)": "397.5"}, shuffled=shuffled)
+    assert result["importance(a)"]["verdict"] == "wrong"

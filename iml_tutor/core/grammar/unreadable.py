@@ -9,7 +9,7 @@ def quoted(text: str) -> str:
     return repr(text if len(text) <= CHARACTERS_QUOTED else f"{text[: CHARACTERS_QUOTED - 3]}...")
 
 
-class Unreadable(TutorError):  # noqa: N818
+class UnreadableError(TutorError):
     """`text[start:end]` is at fault. An unfinished text could become right by typing on."""
 
     def __init__(
