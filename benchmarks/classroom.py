@@ -37,7 +37,7 @@ def measure() -> Iterator[Row]:
                 [*TUTOR, "grade", str(folder), str(folder / "students"), "-o", f"{place}/g.csv"]
             )
         yield (
-            f"{count} students, {topics or 'all five topics'}",
+            f"{count} students, {topics or 'five topics'}",
             duration(made.seconds),
             duration(graded.seconds),
         )
