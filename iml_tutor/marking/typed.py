@@ -16,7 +16,7 @@ from iml_tutor.core.grammar.evaluation import Evaluation
 from iml_tutor.core.grammar.parser import Node, parsed, tokens_in
 from iml_tutor.core.grammar.spelled_out import spelled_out
 from iml_tutor.core.grammar.spellings import SURE_UNITS
-from iml_tutor.core.grammar.unreadable import UnreadableError
+from iml_tutor.core.grammar.unreadable import NotationError
 from iml_tutor.core.notation import Number, plain, written_in_full
 
 HONEST_DECIMALS = 2
@@ -64,7 +64,7 @@ def read_number(entry: object) -> Typed:
     text = _as_text(entry)
     if (unit := _result_and_unit(text)[1]) and not SURE_UNITS.fullmatch(unit):
         start = text.rindex(unit)
-        raise UnreadableError(text, start, start + len(unit), "Write the number without this word.")
+        raise NotationError(text, start, start + len(unit), "Write the number without this word.")
     return _typed(text, None)
 
 
@@ -108,7 +108,7 @@ def _typed(text: str, reading: int | None) -> Typed:
     try:
         value = evaluation.compiled(result)(())
     except ArithmeticError as error:
-        raise UnreadableError(text, 0, len(text), f"It {fault_in(error)}.") from error
+        raise NotationError(text, 0, len(text), f"It {fault_in(error)}.") from error
     typed = Typed(" ".join(text.split()), value if isinstance(value, float) else Fraction(value))
     if (decimals := _decimals(result, evaluation)) is not None:
         decimals = max(decimals, 0)  # 0.1e2 says no less than 10 does

@@ -10,7 +10,7 @@ import numpy as np
 
 from iml_tutor.core.errors import TutorError
 from iml_tutor.core.grammar.arithmetic import TOO_LARGE, fault_in, light
-from iml_tutor.core.grammar.spellings import USABLE_NAME
+from iml_tutor.core.grammar.spellings import is_usable
 from iml_tutor.core.grammar.unreadable import quoted
 from iml_tutor.core.notation import Array, Number
 from iml_tutor.data.table import Column
@@ -30,7 +30,7 @@ def _refuse_unusable_names(text: str, names: Sequence[str]) -> None:
     """A player called 1, or a column called a-b, would be taken for a number or a difference."""
     unquoted = re.sub(r"""(['"]).*?\1""", "", text)
     are_numbered = all(name.isdecimal() for name in names)
-    for name in (name for name in names if not re.fullmatch(USABLE_NAME, name)):
+    for name in (name for name in names if not is_usable(name)):
         if are_numbered or re.search(rf"(?<![\w.]){re.escape(name)}(?![\w.])", unquoted):
             fault = "is a number" if name.isdecimal() else "cannot be a name"
             raise TutorError(

@@ -31,21 +31,21 @@ class Reading(NamedTuple):
 
 def reading_of(text: str) -> Reading:
     """Call it off the UI thread: the first call builds the parser."""
-    from iml_tutor.core.grammar.unreadable import UnreadableError
+    from iml_tutor.core.grammar.unreadable import NotationError
     from iml_tutor.marking.typed import how_read
 
     try:
         words = how_read(text) if text.strip() else ""
     except TutorError as error:
-        is_unfinished = isinstance(error, UnreadableError) and error.is_unfinished
+        is_unfinished = isinstance(error, NotationError) and error.is_unfinished
         return Reading("…") if is_unfinished else refusal(error)
     return Reading(words and f"Read as {words}")
 
 
 def refusal(error: TutorError) -> Reading:
-    from iml_tutor.core.grammar.unreadable import UnreadableError
+    from iml_tutor.core.grammar.unreadable import NotationError
 
-    if isinstance(error, UnreadableError):
+    if isinstance(error, NotationError):
         return Reading(f"✗ {error.reason}", True, error.start, error.end)
     return Reading(f"✗ {error}", True)
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from iml_tutor.core.errors import TutorError
-from iml_tutor.core.grammar.unreadable import UnreadableError
+from iml_tutor.core.grammar.unreadable import NotationError
 from iml_tutor.marking.typed import how_read, read_answer, read_number
 
 
@@ -152,7 +152,7 @@ def test_a_learner_sees_how_an_entry_is_read(text, reading):
     [("1 + 2 3", "3", False), ("2 # 3", "#", False), ("(1+2", "(", True), ("6/sq", "sq", True)],
 )
 def test_what_cannot_be_read_is_pointed_at(text, place, is_unfinished):
-    with pytest.raises(UnreadableError) as caught:
+    with pytest.raises(NotationError) as caught:
         read_answer(text)
     error = caught.value
     assert (text[error.start : error.end], error.is_unfinished) == (place, is_unfinished)

@@ -98,3 +98,7 @@ def test_a_numbered_column_has_many_spellings(name, text):
 def test_the_longest_name_is_meant():
     columns = [Column(name) for name in ("a", "b", "ab", "A", "floor area", "exp")]
     assert Formula("ab + ba + A + floor_area + exp", columns)([2, 3, 100, 1000, 10, 1]) == 1117
+
+
+def test_a_name_may_be_in_any_script():
+    assert Formula("2*तापमान + größe", [Column("तापमान"), Column("größe")])([5, 1]) == 11

@@ -16,7 +16,7 @@ from iml_tutor.core.grammar.arithmetic import (
 )
 from iml_tutor.core.grammar.numerals import Numeral, read_numeral
 from iml_tutor.core.grammar.parser import Node
-from iml_tutor.core.grammar.unreadable import UnreadableError
+from iml_tutor.core.grammar.unreadable import NotationError
 from iml_tutor.core.notation import plain
 
 Calculate: TypeAlias = Callable[[Sequence[Any]], Any]
@@ -39,8 +39,8 @@ class Evaluation:
             raise self.fault(token, f"It could mean {either}. Write the one you mean.")
         return readings[self._reading or 0]
 
-    def fault(self, token: Token, reason: str) -> UnreadableError:
-        return UnreadableError(self.text, token.start_pos or 0, token.end_pos or 0, reason)
+    def fault(self, token: Token, reason: str) -> NotationError:
+        return NotationError(self.text, token.start_pos or 0, token.end_pos or 0, reason)
 
     def compiled(self, node: Node) -> Calculate:
         match node:

@@ -9,7 +9,7 @@ from lark import Lark, Token, Tree, UnexpectedToken
 from iml_tutor.core.errors import TutorError
 from iml_tutor.core.grammar.arithmetic import TAKING_MANY
 from iml_tutor.core.grammar.tokens import CLOSING, ENDS_OF_A_VALUE, Tokens
-from iml_tutor.core.grammar.unreadable import UnreadableError, quoted
+from iml_tutor.core.grammar.unreadable import NotationError, quoted
 
 LONGEST_TEXT = 1000
 DEEPEST_TEXT = 100
@@ -39,7 +39,7 @@ def parsed(text: str, names: Sequence[str] | None = None) -> list[Node]:
     return [_settled(child, tokens, 0) for child in tree.children]
 
 
-def _explained(token: Token, last: Token | None, tokens: Tokens) -> UnreadableError:
+def _explained(token: Token, last: Token | None, tokens: Tokens) -> NotationError:
     after_a_value = last is not None and last.type in ENDS_OF_A_VALUE
     if token.type != "$END":
         if token.type == "_COMMA":
@@ -51,7 +51,7 @@ def _explained(token: Token, last: Token | None, tokens: Tokens) -> UnreadableEr
         missing = "does not belong here" if after_a_value else "needs a number before it"
         return tokens.fault(token, f"This {missing}.")
     if last is None:
-        return UnreadableError(tokens.text, 0, 0, "A number is missing.", is_unfinished=True)
+        return NotationError(tokens.text, 0, 0, "A number is missing.", is_unfinished=True)
     if after_a_value and tokens.unclosed:
         bracket = tokens.unclosed[-1]
         reason = f"Close it with {CLOSING.get(bracket, '|')}."

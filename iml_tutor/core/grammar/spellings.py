@@ -5,7 +5,6 @@ import unicodedata
 from typing import NamedTuple
 
 LETTER = r"[^\W\d_²³¹⁰-⁹¼-¾⅐-⅞₀-₉]"
-USABLE_NAME = r"[^\W\d][\w ]*"
 SPACE = r"(?:\s|\$|[€£](?=\d)|\\[,;:! ()\[\]]|\\(?:quad|left|right|boxed))*"
 """Also LaTeX's spaces and delimiters, and a currency before a number."""
 
@@ -93,6 +92,11 @@ NO_UNITS = re.compile(
 SURE_UNITS = re.compile(r"(?i)[€£¥]|°[CF]?|(?:bike|rental|euro|dollar|pound|point|minute)s?")
 
 _AS_SUBSCRIPT = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
+
+def is_usable(name: str) -> bool:
+    """Whether it can stand in a formula without being read as a number or a sum."""
+    return name.isidentifier() or bool(re.fullmatch(r"[^\W\d][\w ]*", name))
 
 
 def name_pattern(name: str) -> str:

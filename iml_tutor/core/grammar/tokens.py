@@ -12,7 +12,7 @@ from iml_tutor.core.grammar import spellings
 from iml_tutor.core.grammar.arithmetic import TAKING_MANY
 from iml_tutor.core.grammar.numerals import numeral_pattern
 from iml_tutor.core.grammar.spellings import LABEL, NO_UNITS, Spelling, name_pattern
-from iml_tutor.core.grammar.unreadable import UnreadableError
+from iml_tutor.core.grammar.unreadable import NotationError
 
 ENDS_OF_A_VALUE = {"NUMBER", "NAME", "CONSTANT", "SUPERSCRIPT"} | {
     "_CLOSE",
@@ -30,7 +30,7 @@ _NUMERAL = {commas: re.compile(numeral_pattern(commas=commas), re.I) for commas 
 @lru_cache(maxsize=32)
 def _vocabulary(names: tuple[str, ...] | None) -> list[tuple[re.Pattern[str], Spelling]]:
     """The longest match wins, and among equals the first."""
-    usable = [name for name in names or () if re.fullmatch(spellings.USABLE_NAME, name)]
+    usable = [name for name in names or () if spellings.is_usable(name)]
     whole = r"(?![\d_₀-₉])"  # x12 is not x1 times 2
     words = [
         *(
@@ -65,9 +65,9 @@ class Tokens:
             yield token
             self._last, position = token, token.end_pos or 0
 
-    def fault(self, token: Token, reason: str, *, is_unfinished: bool = False) -> UnreadableError:
+    def fault(self, token: Token, reason: str, *, is_unfinished: bool = False) -> NotationError:
         start, end = token.start_pos or 0, token.end_pos or 0
-        return UnreadableError(self.text, start, end, reason, is_unfinished=is_unfinished)
+        return NotationError(self.text, start, end, reason, is_unfinished=is_unfinished)
 
     def _after_space(self, position: int) -> int:
         return match.end() if (match := _SPACE.match(self.text, position)) else position
@@ -146,7 +146,7 @@ class Tokens:
         is_between_digits = self._last.type == "NUMBER" and self.text[comma.end_pos :][:1].isdigit()
         return is_between_digits and self._commas_part_a_list and ", " in self._list
 
-    def _unknown(self, position: int) -> UnreadableError:
+    def _unknown(self, position: int) -> NotationError:
         words = re.finditer(rf"\\?{spellings.LETTER}\w*|_\w*|.", self.text, re.S)
         word = next(word for word in words if word.end() > position)
         token = Token("", word[0], word.start(), end_pos=word.end())

@@ -9,7 +9,7 @@ def quoted(text: str) -> str:
     return repr(text if len(text) <= CHARACTERS_QUOTED else f"{text[: CHARACTERS_QUOTED - 3]}...")
 
 
-class UnreadableError(TutorError):
+class NotationError(TutorError):
     """`text[start:end]` is at fault. An unfinished text could become right by typing on."""
 
     def __init__(
