@@ -70,7 +70,7 @@ def _is_out_of_proportion(predicted: Array, actual: Array) -> bool:
 
 
 def runs_against_the_classes(model: BlackBox, table: Table) -> bool:
-    """Whether the later class's probability is plainly higher in the earlier class's rows."""
+    """Whether the later class's probability plainly goes with the earlier class."""
     if table.target is None or len(table.classes) != 2:
         return False
     rows = np.flatnonzero(~np.isnan(table.target))
@@ -80,4 +80,8 @@ def runs_against_the_classes(model: BlackBox, table: Table) -> bool:
     predicted, actual = model.outputs(table.codes[rows])[:, 1], table.target[rows]
     if not (np.ptp(predicted) and np.ptp(actual)):
         return False
-    return bool(np.corrcoef(predicted, actual)[0, 1] * len(rows) ** 0.5 < -PLAIN_STANDARD_ERRORS)
+    correlation = np.corrcoef(predicted, actual)[0, 1]
+    # A weak model shows it by its level: 1 − p is the better forecast in most rows.
+    gains = (predicted - actual) ** 2 - (1 - predicted - actual) ** 2
+    evidence = max(-correlation, gains.mean() / gains.std() if np.ptp(gains) else 0)
+    return bool(correlation < 0 and evidence * len(rows) ** 0.5 > PLAIN_STANDARD_ERRORS)

@@ -15,7 +15,7 @@ from iml_tutor.core.notation import Array, plain
 from iml_tutor.core.shared_options import CLASS, EXCLUDE, FEATURES, TASK
 from iml_tutor.data.table import Table
 from iml_tutor.models.black_box import BlackBox
-from iml_tutor.models.scale import runs_against_the_classes
+from iml_tutor.models.scale import FEWEST_ROWS, runs_against_the_classes
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -126,11 +126,19 @@ class UserModel:
             return frame.set_axis(self.names, axis=1)
         return frame.to_numpy() if self.array_width else frame
 
+    def _models_the_earlier_of(self, classes: tuple[str, ...]) -> bool:
+        """statsmodels' GLM turns a target of words into y[no] and y[yes], and models the first."""
+        columns = getattr(getattr(self.thing, "model", None), "endog_names", None)
+        if not isinstance(columns, list) or len(columns) != 2 or len(classes) != 2:
+            return False
+        return str(columns[0]).casefold().endswith(f"[{classes[0].casefold()}]")
+
     def ask(self, frame: "pd.DataFrame", classes: tuple[str, ...] = ()) -> Any:
         """The user's own call: the function, `predict_proba` or `predict`."""
         if not self.is_function:
             method = self.thing.predict_proba if self.classes else self.thing.predict
-            return method(self.prepared(frame))
+            answer = method(self.prepared(frame))
+            return 1 - answer if self._models_the_earlier_of(classes) else answer
         # Nobody promised that it suits threads, and its prints must not spoil JSON.
         with self._one_at_a_time, redirect_stdout(sys.stderr):
             answer = self.thing(frame)
@@ -178,7 +186,17 @@ class UserModel:
             insist_on_own_predictions(self.ask, model, table.with_rows(positions), own_rows)
         if self.knows_its_task:
             return _on_the_fast_path(model, table, positions)
-        return _for_the_class_it_means(model, table)
+        return (
+            model
+            if self._names_its_classes(model, table)
+            else _for_the_class_it_means(model, table)
+        )
+
+    def _names_its_classes(self, model: BlackBox, table: Table) -> bool:
+        if len(table.classes) != 2 or self._models_the_earlier_of(table.classes):
+            return True
+        labels = getattr(model.call(table.codes[:FEWEST_ROWS]), "columns", ())
+        return tuple(map(_label, labels)) == table.classes
 
 
 def _for_the_class_it_means(model: BlackBox, table: Table) -> BlackBox:

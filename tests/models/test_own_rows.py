@@ -357,3 +357,38 @@ def test_a_lone_probability_of_the_earlier_class_is_not_taken_for_the_later():
     assert iml_tutor.importance(frame, chance_of_bad, **named)["loss"].value == pytest.approx(brier)
     explained = iml_tutor.shapley(frame, chance_of_bad, row=5, **named)
     assert explained["prediction"].value == pytest.approx(chance_of_bad(frame)[5])
+
+
+def weak_churn(rows):
+    random = np.random.default_rng(0)
+    churn = np.where(np.arange(rows) % 7 == 0, "yes", "no")
+    return pd.DataFrame({"calls": random.normal(size=rows), "churn": churn})
+
+
+@pytest.mark.parametrize("label", ["yes", "no"])
+@pytest.mark.parametrize("truths", [False, True])
+def test_a_glm_says_which_class_it_models(label, truths):
+    frame = weak_churn(9)
+    if truths:
+        frame["churn"], label = frame["churn"] == "yes", str(label == "yes")
+    fit = sm.GLM.from_formula("churn ~ calls", frame, family=sm.families.Binomial()).fit()
+    explained = iml_tutor.shapley(frame, fit, target="churn", class_label=label)
+    # A logistic fit's mean probability is the class's share.
+    share = (frame["churn"].astype(str) == label).mean()
+    assert explained["v()"].value == pytest.approx(share)
+
+
+def test_a_weak_function_of_the_earlier_class_shows_by_its_level():
+    frame = weak_churn(150)
+    fit = LogisticRegression().fit(frame[["calls"]], frame["churn"])
+    with pytest.raises(TutorError, match="class_label='no'"):
+        iml_tutor.importance(frame, lambda rows: fit.predict_proba(rows)[:, 0], target="churn")
+
+
+def test_columns_named_after_the_classes_are_believed():
+    def backwards(rows):
+        return pd.DataFrame({"yes": 0.9 - rows["years"] / 25, "no": 0.1 + rows["years"] / 25})
+
+    frame = pd.DataFrame({"years": np.arange(20), "stays": ["no"] * 10 + ["yes"] * 10})
+    explained = iml_tutor.shapley(frame, backwards, target="stays", class_label="no", row=0)
+    assert explained["prediction"].value == pytest.approx(0.1)
