@@ -1,6 +1,5 @@
 """A folder of sheets and problem files for the students, and of solutions for the teacher."""
 
-import json
 import re
 import textwrap
 from collections.abc import Mapping, Sequence
@@ -24,6 +23,7 @@ from iml_tutor.core.replacing import in_the_way, insist_on_suffix, text_at
 from iml_tutor.core.saving import all_or_none, insist_on_not_read_only, insist_on_writable, refused
 from iml_tutor.exercises.solution import written_solution
 from iml_tutor.exercises.statement import brief_statement
+from iml_tutor.exercises.toml_text import toml_value
 from iml_tutor.exercises.topics import topic_title
 from iml_tutor.render.blocks.listing import Head, Listing
 from iml_tutor.render.blocks.text import Box, Heading, Paragraph, faint, number
@@ -138,16 +138,14 @@ def problem_file(task: Task, student: Student) -> str:
 
 
 def _toml(table: Mapping[str, Any], path: str = "") -> list[str]:
-    """JSON's strings, numbers and lists are TOML's too, and they stay on one line."""
+    """Each value stays on one line, and each inner table gets a heading."""
 
     def key(name: str) -> str:
-        return name if re.fullmatch("[a-z]+", name) else json.dumps(name)
+        return name if re.fullmatch("[a-z]+", name) else toml_value(name)
 
     inner = {name: value for name, value in table.items() if isinstance(value, dict)}
     flat = {name: value for name, value in table.items() if name not in inner}
-    lines = [
-        f"{key(name)} = {json.dumps(value, ensure_ascii=False)}" for name, value in flat.items()
-    ]
+    lines = [f"{key(name)} = {toml_value(value)}" for name, value in flat.items()]
     for name, value in inner.items():
         lines += ["", f"[{path}{name}]", *_toml(value, f"{path}{name}.")]
     return lines

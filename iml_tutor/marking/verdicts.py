@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
-from iml_tutor.core.notation import Number
 from iml_tutor.core.steps import Calculation, Step
 from iml_tutor.marking.answers import Answer, Reworking
 from iml_tutor.marking.diagnosis import Diagnostician
@@ -29,15 +28,20 @@ class Marker:
         self._right: dict[str, list[Span]] = {}
         self._carried: dict[str, list[Span]] = {}
         self._wrong: dict[str, list[Span]] = {}
-        self._faulty: dict[str, Number] = {}
         self._slips: dict[str, list[Mistake]] = {}
 
     def marking(self) -> Marking:
         for answer in self._answers:
-            readings = dict.fromkeys([answer.likeliest, *answer.readings])
-            marks = (self._mark(answer.step, typed) for typed in readings)
-            self._remember(min(marks, key=lambda mark: BEST_FIRST.index(mark.verdict)), answer)
+            self._remember(self._best_reading(answer), answer)
         return Marking(with_points(list(self._marks.values()), self._calculation.weight_kinds))
+
+    def _best_reading(self, answer: Answer) -> Mark:
+        marks = []
+        for typed in dict.fromkeys([answer.likeliest, *answer.readings]):
+            marks.append(self._mark(answer.step, typed))
+            if marks[-1].verdict == "right":
+                break
+        return min(marks, key=lambda mark: BEST_FIRST.index(mark.verdict))
 
     def _mark(self, step: Step, typed: Typed) -> Mark:
         if typed.fits(step.value):
@@ -55,15 +59,16 @@ class Marker:
 
     def _by_way_of(self, step: Step, typed: Typed) -> Mark:
         calculation, stages = self._calculation, self._calculation.stages
-        expected, used = Reworking(self._faulty, stages)(step)
-        causes = tuple(step_id for step_id in self._faulty if step_id in used)
+        faulty = {i: m.typed.value for i, m in self._marks.items() if m.verdict != "right"}
+        expected, used = Reworking(faulty, stages)(step)
+        causes = tuple(step_id for step_id in faulty if step_id in used)
         if causes and typed.fits(expected):
             return Mark(step, typed, "carried", causes)
         if Roundings(Reworking({}, stages), {}, self._right, calculation).lead_to(step, typed):
             return Mark(step, typed, "right", is_rounded_early=True)
         for own_step in self._as_the_learner_has_it(step, causes) if causes else ():
             besides = self._right | self._carried
-            own = Roundings(Reworking(self._faulty, stages), self._wrong, besides, calculation)
+            own = Roundings(Reworking(faulty, stages), self._wrong, besides, calculation)
             if own.lead_to(own_step, typed):
                 return Mark(step, typed, "carried", causes)
         shown = expected if causes and math.isfinite(expected) else None
@@ -82,7 +87,6 @@ class Marker:
         if mark.verdict == "right":
             self._right[step.id] = [around(typed.value), around(step.value)]
             return
-        self._faulty[step.id] = typed.value
         # A learner may write 0.17 and go on with the 1/6 that is in the calculator.
         readings = answer.readings if mark.verdict == "wrong" else [typed]
         unrounded = [around(each.value, each.slack * each.is_precise) for each in readings]

@@ -26,8 +26,7 @@ def refuse_another_scale(model: Model, table: Table) -> None:
     """A poor model passes: its predictions may say nothing, but they lie among the true values."""
     if table.target is None or table.classes:
         return
-    rows = np.flatnonzero(~np.isnan(table.target))
-    rows = rows[:: len(rows) // MOST_ROWS + 1]
+    rows = _rows_with_a_target(table.target, MOST_ROWS)
     if len(rows) < FEWEST_ROWS:
         return
     predicted, actual, name = (
@@ -44,6 +43,12 @@ def refuse_another_scale(model: Model, table: Table) -> None:
             "Give it the columns and the target as it was fitted on them, or wrap it in a "
             "function that converts them."
         )
+
+
+def _rows_with_a_target(target: Array, most: int) -> Array:
+    """Evenly spread over the table."""
+    rows = np.flatnonzero(~np.isnan(target))
+    return rows[:: len(rows) // most + 1]
 
 
 def _undone_scale(predicted: Array, actual: Array) -> str | None:
@@ -73,8 +78,7 @@ def runs_against_the_classes(model: BlackBox, table: Table) -> bool:
     """Whether the later class's probability plainly goes with the earlier class."""
     if table.target is None or len(table.classes) != 2:
         return False
-    rows = np.flatnonzero(~np.isnan(table.target))
-    rows = rows[:: len(rows) // MOST_ROWS_FOR_CLASSES + 1]
+    rows = _rows_with_a_target(table.target, MOST_ROWS_FOR_CLASSES)
     if len(rows) < FEWEST_ROWS:
         return False
     predicted, actual = model.outputs(table.codes[rows])[:, 1], table.target[rows]

@@ -67,20 +67,32 @@ def _from_equations(line: str) -> list[tuple[str, str]]:
 
 
 def _from_cells(lines: list[str]) -> list[tuple[str, str]] | None:
-    rows = list(markdown_rows(lines) if is_markdown(lines) else map(_cells, lines))
-    calculates = re.search("[*×·]| [-−+/] |(?:min|max)\\(", " ".join(lines)) and not is_markdown(
-        lines
-    )
-    if len(rows) < 2 or calculates or not looks_like_number(rows[-1][-1]):
+    if is_markdown(lines):
+        rows = list(markdown_rows(lines))
+    elif re.search(r"[*×·]| [-−+/] |(?:min|max)\(", " ".join(lines)):
+        return None  # it calculates
+    else:
+        rows = list(map(_cells, lines))
+    if len(rows) < 2 or not looks_like_number(rows[-1][-1]):
         return None
-    if len(rows) == 2 and len(rows[1]) > 2:  # sideways, and each line may have a heading
-        keys, worths = rows[0], rows[1][not re.search(r"\d", rows[1][0]) :]
-        keys = keys[len(keys) > len(worths) and len(worths) < len(rows[1]) :]
-        if len(keys) != len(worths):
-            raise TutorError(f"There are {len(keys)} coalitions, and {len(worths)} worths.")
-        return list(zip(keys, worths, strict=True))
-    has_heading = not re.search(r"\d", rows[0][-1])
-    return [(" ".join(row[:-1]), row[-1]) for row in rows[has_heading:]]
+    if len(rows) == 2 and len(rows[1]) > 2:
+        return _sideways(*rows)
+    body = rows[1:] if _is_heading(rows[0][-1]) else rows
+    return [(" ".join(row[:-1]), row[-1]) for row in body]
+
+
+def _sideways(keys: list[str], worths: list[str]) -> list[tuple[str, str]]:
+    if _is_heading(worths[0]):
+        worths = worths[1:]
+        if len(keys) > len(worths):  # the coalitions have a heading too
+            keys = keys[1:]
+    if len(keys) != len(worths):
+        raise TutorError(f"There are {len(keys)} coalitions, and {len(worths)} worths.")
+    return list(zip(keys, worths, strict=True))
+
+
+def _is_heading(cell: str) -> bool:
+    return not re.search(r"\d", cell)
 
 
 def _cells(line: str) -> list[str]:
